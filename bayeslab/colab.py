@@ -15,7 +15,7 @@ import subprocess
 import sys
 
 if importlib.util.find_spec("bayeslab") is None:
-    needed = [{requirement!r}, "empiricaldist", "python-calamine", "xlrd"]
+    needed = [{requirement!r}, "empiricaldist", "python-calamine"]
     subprocess.run([sys.executable, "-m", "pip", "install", "-q", "--no-deps", *needed], check=True)
     importlib.invalidate_caches()"""
 BRING = "\n\nfrom bayeslab.colab import bring_files\n\nbring_files()"

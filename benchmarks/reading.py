@@ -1,5 +1,7 @@
 """The file readers, beside pandas."""
 
+import contextlib
+import io
 import tempfile
 from functools import partial
 from pathlib import Path
@@ -9,8 +11,14 @@ import pandas as pd
 
 from bayeslab import adaptive, bandits
 from benchmarks.measure import CHAPTERS, cold, report, seconds
+from tests import exports
 
 STRAY = CHAPTERS.parent / "tests/tables/samples/items_stray_cell.xlsx"
+
+
+def quietly(path: Path) -> None:
+    with contextlib.redirect_stdout(io.StringIO()):
+        adaptive.read_responses(path)
 
 
 def main() -> None:
@@ -37,9 +45,17 @@ def main() -> None:
         bank = adaptive.ItemBank(1, np.zeros(60), 0)
         for size in [30, 20_000]:
             answers = pd.DataFrame(rng.integers(2, size=(size, 60)), columns=bank.names)
-            compare(
-                f"{size:,} people by 60 items", answers, partial(adaptive.read_responses, bank=bank)
-            )
+            most = 25 if size == 30 else None
+            with_bank = partial(adaptive.read_responses, bank=bank)
+            compare(f"{size:,} people by 60 items", answers, with_bank, most)
+            compare("the same, with no bank", answers, adaptive.read_responses, most)
+        for size in [30, 3000]:
+            people, titles = [f"Pupil {n}" for n in range(size)], [f"Why {n}?" for n in range(20)]
+            quiz = exports.sit(people, titles, ["red", "green", "blue", "grey"], 0)
+            for layout in exports.LAYOUTS:
+                header, *rows = layout(quiz)
+                name, most = f"{size:,} by 20, {layout.__name__}", 25 if size == 30 else None
+                compare(name, pd.DataFrame(rows, columns=header), quietly, most)
     setup = f"""
 from bayeslab import adaptive
 def refuse():

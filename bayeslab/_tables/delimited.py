@@ -3,66 +3,72 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
-from itertools import islice, zip_longest
+from collections import Counter
+from contextlib import suppress
+from functools import partial
+from itertools import islice
+from typing import Any
 
-import chardet
 import pandas as pd
+from bs4 import UnicodeDammit
 
-# The first wins a tie, so a single column of decimal commas is not split.
-SEPARATORS = [";", ",", "\t", "|", " "]
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp932", "gb18030"]
-ENCODINGS += ["cp1250", "cp1251", "cp1252", "cp1253", "cp1254"]
-# Colab's chardet mistakes UTF-8 for other encodings, so there a file must name any other.
-CAN_DETECT = int(chardet.__version__.split(".")[0]) >= 7
+from bayeslab._tables.advice import Refusal
+from bayeslab._tables.cells import each, key
+
+# The first wins a tie, so decimal commas and "Lee, Ann" are not split.
+SEPARATORS = [";", "\t", "|", ",", " "]
 TOP_CHARACTERS = 2_000_000
+TOO_WIDE = "row {} has more cells than the header. Put quotes around any that holds the separator"
+OPEN_QUOTE = "a quotation mark in row {} swallows later rows. Close it, or delete it"
 
 
 def decode(raw: bytes, encoding: str | None) -> str:
-    """The file's text."""
-    named = encoding
-    if CAN_DETECT and not named:
-        named = chardet.detect(raw, max_bytes=len(raw) + 1, include_encodings=ENCODINGS)["encoding"]
+    """The file's text. With no `encoding`, valid UTF-8 is taken as such."""
     try:
-        return raw.decode(named or "utf-8").removeprefix("\ufeff")
+        given = encoding and raw.decode(encoding).removeprefix("\ufeff")
     except (UnicodeError, LookupError) as error:
-        raise ValueError(f"cannot be read as text ({error}). Name its encoding=") from error
+        raise Refusal(f"encoding= does not fit: {error}", {"Or": {"encoding": None}}) from error
+    if "\0" in (text := given or UnicodeDammit(raw, user_encodings=["utf-8"]).unicode_markup or ""):
+        raise Refusal("it cannot be read as text", {"If it is UTF-16": {"encoding": "utf-16"}})
+    return text
 
 
-def tops(text: str, rows: int) -> Iterator[tuple[str, list[list[str]]]]:
-    """The first rows, as each separator would split them."""
+def tops(text: str, rows: int) -> dict[str, list[list[str]]]:
+    """The first rows under each separator: that with the most even rows first, and spaces last."""
+    split, evenness = {}, {}
     for separator in SEPARATORS:
         lines = io.StringIO(text[:TOP_CHARACTERS], newline=None)
-        try:
-            yield (
-                separator,
-                list(islice(csv.reader(lines, delimiter=separator, skipinitialspace=True), rows)),
-            )
-        except csv.Error:
-            continue
+        with suppress(csv.Error):
+            reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+            split[separator] = list(islice(reader, rows))
+            lengths = [len(row) for row in split[separator] if row]
+            alike = max(Counter(n for n in lengths if n > 1).values(), default=0)
+            share = alike / len(lengths) if alike > 1 else 0
+            evenness[separator] = (share > 0, separator != " ", share)
+    return {one: split[one] for one in sorted(split, key=evenness.__getitem__, reverse=True)}
 
 
-def _open_quote(row: int) -> ValueError:
-    return ValueError(f"has a quotation mark in row {row} that swallows later rows. Close it")
-
-
-def split(
-    text: str, separator: str, top: list[list[str]], after: int, rough: list[int]
-) -> pd.DataFrame:
-    """The rows `after` the header, numbered as a spreadsheet would.
-
-    Cells stay as they were typed, except in the `rough` columns, which pandas may turn to numbers.
-    """
-    columns = list(zip_longest(*top))
-    # The parser is much quicker on a column of a few repeated values if it is told so.
-    kinds = {i: "category" if len(set(c)) < len(c) / 2 else object for i, c in enumerate(columns)}
+def split(text: str, separator: str, top: list[list[str]], place: int, few: Any) -> tuple[Any, Any]:
+    """The header, which is at this `place` in the `top` rows, and the columns beneath it."""
+    header, lengths = top[place], {len(row) for row in top[place + 1 :] if row}
+    # R gives its row names no heading. Elsewhere an extra cell is an unquoted thousands mark.
+    if (
+        (separator == "\t" or text[0] == '"')
+        and lengths == {len(header) + 1}
+        and top[place + 1][-1]
+    ):
+        header = ["", *header]
+    width = max([len(header), *lengths])
+    kinds = {n: "category" for n, name in enumerate(header) if key(name) in few}
+    # A first row with a word in it stops pandas from taking the categories 1.1 and 1.10 for one.
+    lead = separator.join("x" if n in kinds else "0" for n in range(width))
     try:
         grid = pd.read_csv(
-            io.BytesIO(text.encode()),
+            io.BytesIO(f"{lead}\n{text}".encode()),
             sep=separator,
-            skiprows=after,
-            names=list(kinds),
-            dtype={i: kind for i, kind in kinds.items() if i not in rough or kind == "category"},
+            skiprows=range(1, place + 2),
+            names=range(width),
+            dtype=kinds or object,
             na_filter=False,
             skip_blank_lines=False,
             skipinitialspace=True,
@@ -70,16 +76,19 @@ def split(
         )
     except pd.errors.ParserError as error:
         if found := re.search(r"inside string starting at row (\d+)", str(error)):
-            raise _open_quote(int(found[1]) + 1) from error
-        problem = str(error).rpartition("error: ")[2].strip()
-        raise ValueError(f"has too many cells in a row ({problem})") from error
-    grid.index += after + 1
-    if '"' in text and max(map(text.count, "\r\n")) >= after + len(grid) + text.endswith(
-        ("\r", "\n")
-    ):
-        # A note may run over several lines, but not over lines that look like whole rows.
-        a_row = rf"[\r\n](?:[^\r\n{separator}]*[{separator}]){{{max(1, len(kinds) - 2)}}}"
-        for _, column in grid.select_dtypes(exclude=["number", "bool"]).items():
-            if (swallows := column.str.contains(a_row)).any():
-                raise _open_quote(swallows.idxmax())
-    return grid
+            raise Refusal(OPEN_QUOTE.format(found[1])) from error
+        found = re.search(r"in line (\d+)", str(error))
+        raise Refusal(TOO_WIDE.format(int(found[1]) - 1) if found else str(error)) from error
+    columns = [column.values[1:] for _, column in grid.items()]
+    if '"' in text and max(map(text.rstrip().count, "\r\n")) >= place + len(grid):
+        for n, cells in enumerate(columns):
+            swallows = each(cells, partial(_holds_rows, separator, (width - 1 - n, n)), bool)
+            if swallows.any():
+                raise Refusal(OPEN_QUOTE.format(place + 2 + swallows.argmax()))
+    return header, columns
+
+
+def _holds_rows(separator: str, missing: tuple[int, int], cell: Any) -> bool:
+    """Whether the cell's first line would complete its row, and its last would begin another."""
+    gaps = [line.count(separator) for line in str(cell).splitlines()]
+    return len(gaps) > 1 and (gaps[0], gaps[-1]) == missing

@@ -1,177 +1,139 @@
 """From a file or a DataFrame to a Table: find the header, and take the rows beneath it."""
 
-from collections.abc import Collection, Sequence
-from itertools import pairwise
+from collections import Counter
+from collections.abc import Collection
+from itertools import zip_longest
 from pathlib import Path
-from typing import Any, TypeAlias, TypedDict
+from typing import Any, TypeAlias
 
+import numpy as np
 import pandas as pd
 
 from bayeslab._tables import delimited, workbooks
-from bayeslab._tables.cells import key, text
-from bayeslab._tables.table import Table, each, listed, quoted
+from bayeslab._tables.advice import Refusal, listed
+from bayeslab._tables.cells import each, key, text
+from bayeslab._tables.table import Table
 
 MAX_MEGABYTES = 200
-HEADER_SEARCH_ROWS = 100
+TOP_ROWS = 130
 
 Source: TypeAlias = str | Path | pd.DataFrame
-Names = Sequence[Collection[str]]
+Names = list[Collection[str]]
 
 
-class Reading(TypedDict, total=False):
-    """What every reader can be told. docs/your-data.md explains each."""
-
-    ignore: str | Sequence[str]
-    skip: int | Sequence[int]
-    keep: int | Sequence[int]
-    sheet: str | None
-    encoding: str | None
+def _is_data(row: list[str], rows: list[list[str]]) -> bool:
+    """Whether most of a row's cells turn up again in their columns. Headings 1, 2, 3 may."""
+    columns = zip_longest(*(other for other in rows if other != row))
+    again = [cell for cell, column in zip(row, columns, strict=False) if cell and cell in column]
+    return len(again) > len(row) / 2 and again != sorted(set(again), key=lambda c: (len(c), c))
 
 
-def _widest_header(rows: list[list[Any]]) -> tuple[bool, int, int]:
-    """With no names to look for: the row with most different cells, over a row that is as wide."""
-    filled = [(place, row) for place, row in enumerate(rows) if any(map(text, row))]
-    widths = [
-        (min(len(set(map(key, row))), len(below)), -place)
-        for (place, row), (_, below) in pairwise(filled[:HEADER_SEARCH_ROWS])
-    ]
-    width, place = max(widths, default=(0, 0))
-    return width > 2, width, place
+def _header(top: list[list[Any]], needed: Names) -> tuple[int, int]:
+    """2 and the first row with the `needed` names; or else 1 and the first full row; or 0."""
+    rows = [list(map(text, row)) for row in top[:TOP_ROWS]]
+    filled = Counter(place for row in rows for place, cell in enumerate(row) if cell)
+    width, full = sum(times > 1 for times in filled.values()), []
+    for place, row in enumerate(rows):
+        # The corner above the rows' own names is often empty.
+        if any(row) and (size := 1 + sum(map(bool, row[1:]))) > width / 2:
+            is_named = needed and all(any(key(cell) in names for cell in row) for names in needed)
+            if is_named and not _is_data(row, rows):
+                return 2, place
+            if width - 1 <= size <= max(map(len, rows[place + 1 :]), default=0):
+                full.append(place)
+    return (1, full[0]) if full and not _is_data(rows[full[0]], rows) else (0, 0)
 
 
-def _best_header(rows: list[list[Any]], needed: Names, useful: Names) -> tuple[bool, int, int]:
-    """Whether the best row has all that is `needed`, how many names it has, and minus its place."""
-    if not needed:
-        return _widest_header(rows)
-    scores = [(False, 0, 0)]
-    for place, row in enumerate(rows[:HEADER_SEARCH_ROWS]):
-        names = set(map(key, row))
-        # Ones and zeros are someone's answers, even where the items are called 1, 2 and 3.
-        names -= (
-            {"0", "1"}
-            if sum(key(cell) in ("0", "1") for cell in row) > 1 and "2" not in names
-            else set()
-        )
-        found = [len(names.intersection(usual)) for usual in [*needed, *useful]]
-        scores.append((all(found[: len(needed)]), sum(found), -place))
-    return max(scores)
-
-
-def _from_file(
-    raw: bytes,
-    needed: Names,
-    useful: Names,
-    only_named: bool,
-    sheet: str | None,
-    encoding: str | None,
-) -> tuple[list[str], pd.DataFrame]:
-    """The header, and the rows beneath it."""
-    if is_workbook := workbooks.is_workbook(raw):
-        sheets = workbooks.sheets_of(raw)
-        readings = {n: rows for n, rows in sheets.items() if sheet is None or key(n) == key(sheet)}
-        if not readings:
-            raise ValueError(f"has no sheet {sheet!r}. It has {quoted(sheets)}")
+def _from_file(path: Path, needed: Names, few: Any, sheet: Any, encoding: Any) -> tuple[Any, ...]:
+    if not path.is_file():
+        raise Refusal(f"it is not a file (the current folder is {Path.cwd()})")
+    if not path.stat().st_size:
+        raise Refusal("it is empty")
+    if path.stat().st_size > MAX_MEGABYTES * 1e6:
+        raise Refusal(f"it is larger than the limit of {MAX_MEGABYTES} MB")
+    if isinstance(sheets := workbooks.opened(path.read_bytes()), dict):
+        names = [name for name in sheets if sheet is None or key(name) == key(sheet)]
+        # A cover sheet is narrower than any table.
+        found = {name: _header(sheets[name], needed) for name in names}
+        ranks = {n: (found[n][0], len(next(iter(sheets[n]), [])) > 2) for n in names}
+        best = [name for name in names if ranks[name] == max(ranks.values())]
+        if not best or (len(best) > 1 and ranks[best[0]][0]):
+            problem = "several sheets fit" if best else f"it has no sheet {sheet!r}"
+            raise Refusal(problem, {f"For {name!r}": {"sheet": name} for name in best or sheets})
+        (rank, place), rows = found[best[0]], sheets[best[0]]
+        if rank:
+            return rows[place], np.array(rows, dtype=object)[place + 1 :].T, place + 2
     else:
-        content = delimited.decode(raw, encoding)
-        readings = dict(delimited.tops(content, 2 * HEADER_SEARCH_ROWS))
-    scores = {way: _best_header(rows, needed, useful) for way, rows in readings.items()}
-    if is_workbook and len(fitting := [name for name in scores if scores[name][0]]) > 1:
-        raise ValueError(f"has several sheets that fit: {quoted(fitting)}. Name one with sheet=")
-    if not any(score[1] for score in scores.values()):
-        if not needed:
-            raise ValueError("has no header with rows beneath it")
-        usual = "; ".join(quoted(list(names)[:3]) for names in needed)
-        widest = max((row for rows in readings.values() for row in rows[:5]), key=len, default=[])
-        raise ValueError(
-            f"has no header row with the names expected ({usual}). It begins with "
-            f"{quoted(widest)}. If those are its columns, name them with this reader's keywords"
-        )
-    way = max(scores, key=lambda one: scores[one][:2])
-    top, place = readings[way], -scores[way][2]
-    header = list(map(text, top[place]))
-    while not header[-1]:
-        header.pop()
-    if is_workbook:
-        return header, pd.DataFrame(top, range(1, len(top) + 1), dtype=object)[place + 1 :]
-    # R gives its row names no heading. Elsewhere an extra cell is an unquoted thousands mark.
-    is_one_short = {len(row) for row in top[place + 1 :] if row} == {len(top[place]) + 1}
-    if is_one_short and (way == "\t" or content.startswith('"')) and top[place + 1][-1]:
-        header.insert(0, "")
-    known = set().union(*needed, *useful) if only_named else set(map(key, header))
-    rough = [column for column, name in enumerate(header) if key(name) not in known]
-    return header, delimited.split(content, way, top, place + 1, rough)
+        tops = delimited.tops(content := delimited.decode(sheets, encoding), TOP_ROWS)
+        named = (one for one in tops if needed and _header(tops[one], needed)[0] == 2)
+        separator = next(named, next(iter(tops), ""))
+        rank, place = _header(tops.get(separator, []), needed)
+        if rank:
+            return *delimited.split(content, separator, tops[separator], place, few), place + 2
+    raise Refusal("it has no header row with data beneath it. Every column needs a heading")
 
 
-def _from_frame(frame: pd.DataFrame) -> tuple[list[str], pd.DataFrame]:
-    if any(frame.index.names) or not frame.index.equals(pd.RangeIndex(len(frame))):
-        # Unnamed whole numbers may be labels, or only what filtering left, so they get no meaning.
-        unnamed = "index" if pd.api.types.is_integer_dtype(frame.index) else ""
-        names = [name or unnamed for name in frame.index.names]
-        frame = frame.reset_index(names=names, allow_duplicates=True)
-    return list(map(text, frame.columns)), frame.set_axis(range(frame.shape[1]), axis=1)
+def _select(table: Table, keyword: str, given: Any) -> np.ndarray:
+    """The rows that a reader has named, by their numbers or by what a column holds."""
+    chosen = np.isin(table.rows, numbers := [n for n in listed(given) if not isinstance(n, dict)])
+    if chosen.sum() < len(set(numbers)):
+        raise Refusal(f"{keyword}= must number rows beneath the header; got {given!r:.60}")
+    for name, cells in (p for one in listed(given) if isinstance(one, dict) for p in one.items()):
+        wanted = set(map(key, listed(cells)))
+        chosen |= table.read(table.find(keyword, name)[0], lambda c: key(c) in wanted, bool)  # noqa: B023
+    return chosen
 
 
-def _blank_rows(grid: pd.DataFrame) -> pd.Index:
-    # Columns of a few repeated values come first, since they rule out most rows at least cost.
-    for column in sorted(grid, key=lambda column: grid[column].head(1000).nunique()):
-        if len(grid):
-            grid = grid[each(grid[column], lambda cell: text(cell) == "")]
-    return grid.index
+def _rows_like(table: Table, wanted: dict[str, str]) -> np.ndarray:
+    found = np.ones(len(table.rows), dtype=bool)
+    # A column of categories rules out most rows at least cost.
+    for name, cells in sorted(table.cells.items(), key=lambda one: one[1].dtype != "category"):
+        if found.any():
+            left = cells if found.all() else cells[found]
+            found[found] = each(left, lambda cell: text(cell) == wanted[name], bool)  # noqa: B023
+    return found
 
 
 def read_table(
     source: Source,
     needed: Names,
-    useful: Names,
-    only_named: bool = False,
+    few: Collection[str] = (),
     *,
-    ignore: str | Sequence[str] = (),
-    skip: int | Sequence[int] = (),
-    keep: int | Sequence[int] = (),
+    ignore: Any = (),
+    skip: Any = (),
+    keep: Any = (),
     sheet: str | None = None,
     encoding: str | None = None,
 ) -> Table:
-    """Read the table whose header has one of each group of `needed` names, and most `useful`.
+    """Read a table. A row that has one of each group of `needed` names is its header.
 
-    `only_named` says that the exact spelling of the other columns does not matter, which is faster.
+    It is faster to say which columns hold a `few` values, if no other's exact spelling matters.
     """
-    if isinstance(source, pd.DataFrame):
-        label, (header, grid) = "the DataFrame", _from_frame(source)
-    elif not isinstance(source, str | Path):
-        raise ValueError(f"path must name a file, or be a DataFrame; got {type(source).__name__}")
+    if isinstance(source, str | Path):
+        header, columns, first = _from_file(Path(source).expanduser(), needed, few, sheet, encoding)
+    elif isinstance(source, pd.DataFrame):
+        if any(source.index.names) or not source.index.equals(pd.RangeIndex(len(source))):
+            # Unnamed whole numbers may be labels, or only what filtering left.
+            unnamed = "index" if pd.api.types.is_integer_dtype(source.index) else ""
+            names = [name or unnamed for name in source.index.names]
+            source = source.reset_index(names=names, allow_duplicates=True)
+        header, columns, first = list(source), [cells.values for _, cells in source.items()], 0
     else:
-        label, path = str(source), Path(source).expanduser()
-        if not path.is_file():
-            raise ValueError(f"{label} is not a file (the current folder is {Path.cwd()})")
-        if path.stat().st_size > MAX_MEGABYTES * 1e6:
-            raise ValueError(f"{label} is larger than the limit of {MAX_MEGABYTES} MB")
-        try:
-            header, grid = _from_file(
-                path.read_bytes(), needed, useful, only_named, sheet, encoding
-            )
-        except ValueError as error:
-            raise ValueError(f"{label} {error}") from error
-
-    table = Table(label, grid, listed(keep))
-    if absent := [row for row in listed(skip) if row not in grid.index]:
-        table.refuse(f"skip= names row {quoted(absent)}, which is not beneath the header")
-    table.leave_out(listed(skip), "as asked")
-    grid = table.cells.drop(blank) if len(blank := _blank_rows(table.cells)) else table.cells
-    beyond = grid.iloc[:, len(header) :]
-    if beyond.shape[1] and len(wide := grid.index.difference(_blank_rows(beyond))):
-        cells = len(header) + beyond.loc[wide[0]].map(text).ne("").sum()
-        raise ValueError(
-            f"{label}, row {wide[0]}: {cells} cells under a header of {len(header)}. Put quotes "
-            f"around any number or name that holds the separator, or pass skip={wide[0]}"
-        )
-    if grid.empty:
-        table.refuse("it has a header but no rows")
-    columns = pd.Index([name or f"column {place}" for place, name in enumerate(header, 1)])
-    ignored = set(map(key, listed(ignore)))
-    if unknown := ignored.difference(columns.map(key)):
-        table.refuse(f"ignore= names {quoted(unknown)}, but the columns are {quoted(columns)}")
-    used = [place for place, column in enumerate(columns) if key(column) not in ignored]
-    table.cells = grid[used].set_axis(columns[used], axis=1)
-    if len(twice := columns[used][columns[used].map(key).duplicated()]):
-        table.refuse(f"the header has column {twice[0]!r} twice")
+        raise Refusal(f"path must name a file, or be a DataFrame; got {type(source).__name__}")
+    table = Table([*map(text, header), *[""] * (len(columns) - len(header))], columns, first)
+    table.kept = table.rows[_select(table, "keep", keep)].tolist()
+    table.leave_out(_select(table, "skip", skip), "as asked")
+    table.leave_out(_rows_like(table, dict.fromkeys(table.cells, "")))
+    # Headings such as 1, 2, 3 could also be someone's answers.
+    if any(len(heading) > 2 for heading in table.headings.values()):
+        table.leave_out(_rows_like(table, table.headings), "as the header again")
+    if not len(table.rows):
+        raise Refusal("it has a header but no rows")
+    for place, name in enumerate(list(table.cells)):
+        if not table.headings[name] and not any(table.read(name)):
+            del table.cells[table.take([name])[0]]
+        elif place >= len(header):
+            row = table.rows[table.read(name) != ""][0]
+            raise Refusal(f"{delimited.TOO_WIDE.format(row)}, or add a heading")
+    table.take(table.find("ignore", ignore))
     return table

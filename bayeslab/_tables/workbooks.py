@@ -1,4 +1,4 @@
-"""The cells of an xlsx, ods or xls workbook. An error cell comes as its text, such as #REF!."""
+"""The cells of an xlsx, ods or xls workbook. An error cell reads as its text, such as #REF!."""
 
 import io
 import re
@@ -7,18 +7,16 @@ from collections.abc import Iterator
 from functools import reduce
 from typing import Any
 
-import xlrd
-from python_calamine import CalamineWorkbook
+from python_calamine import CalamineWorkbook, CellError
+
+from bayeslab._tables.advice import Refusal
 
 MAX_UNPACKED_MEGABYTES = 250
 MAX_CELLS = 6_000_000
 ZIP, XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 XLSX_CELL = re.compile(rb'<(?:\w+:)?c [^>]*?\br="([A-Z]+)(\d+)"[^>]*(?<!/)>')
 ODS_TAG = re.compile(rb"<table:(?:covered-)?table(-row|-cell|)( [^>]*|/?)>")
-ODS_ERROR = re.compile(rb'office:value-type="\w+"[^<>]*calcext:value-type="error"')
 REPEATS = re.compile(rb'-repeated="(\d+)"')
-
-Sheets = dict[str, list[list[Any]]]
 
 
 def _corners(xml: bytes) -> Iterator[tuple[int, int]]:
@@ -41,56 +39,39 @@ def _corners(xml: bytes) -> Iterator[tuple[int, int]]:
     yield last_row, last_column
 
 
-def _check_size(rows: int, columns: int) -> None:
-    if rows * columns > MAX_CELLS:
-        raise ValueError(
-            f"a sheet reaches row {rows:,} and column {columns:,}, past the limit of {MAX_CELLS:,} "
-            "cells. Delete any stray cell out there, or save the sheet as CSV"
-        )
-
-
-def _zipped(raw: bytes) -> Sheets:
-    """calamine fills a sheet's whole rectangle, and reads errors as blanks, so we look first."""
-    prepared = io.BytesIO()
-    with zipfile.ZipFile(io.BytesIO(raw)) as given, zipfile.ZipFile(prepared, "w") as copy:
-        if sum(part.file_size for part in given.filelist) > MAX_UNPACKED_MEGABYTES * 1e6:
+def _unzipped(raw: bytes) -> bytes:
+    """The one file in a zipped download, or the zip itself if it is a workbook."""
+    with zipfile.ZipFile(io.BytesIO(raw)) as archive:
+        if sum(part.file_size for part in archive.filelist) > MAX_UNPACKED_MEGABYTES * 1e6:
             raise ValueError(f"it unpacks to more than the limit of {MAX_UNPACKED_MEGABYTES} MB")
-        for name in given.namelist():
-            xml = given.read(name)
-            for corner in _corners(xml):
-                _check_size(*corner)
-            copy.writestr(
-                name,
-                ODS_ERROR.sub(b'office:value-type="string"', xml.replace(b' t="e"', b' t="str"')),
-            )
-    prepared.seek(0)
-    book = CalamineWorkbook.from_filelike(prepared)
-    return {
-        name: book.get_sheet_by_name(name).to_python(skip_empty_area=False)
-        for name in book.sheet_names
-    }
+        names = [name for name in archive.namelist() if not re.search(r"^__MACOSX|/$", name)]
+        if len(names) == 1:
+            inner = archive.read(names[0])
+            return _unzipped(inner) if inner.startswith(ZIP) else inner
+        if not {"[Content_Types].xml", "content.xml"}.intersection(names):
+            raise ValueError(f"it is a zip of {len(names)} files. Unzip it, and name one of them")
+        # calamine fills a sheet's whole rectangle, so one stray cell could use all the memory.
+        for rows, columns in (corner for name in names for corner in _corners(archive.read(name))):
+            if rows * columns > MAX_CELLS:
+                raise ValueError(
+                    f"a sheet reaches row {rows:,} and column {columns:,}, past the limit of "
+                    f"{MAX_CELLS:,} cells. Delete any stray cell out there, or save it as CSV"
+                )
+    return raw
 
 
-def _xls(raw: bytes) -> Sheets:
-    def value(cell: Any) -> Any:
-        is_error = cell.ctype == xlrd.XL_CELL_ERROR
-        return xlrd.error_text_from_code[cell.value] if is_error else cell.value
-
-    sheets = xlrd.open_workbook(file_contents=raw, ragged_rows=True, logfile=io.StringIO()).sheets()
-    for sheet in sheets:
-        _check_size(sheet.nrows, sheet.ncols)
-    return {sheet.name: [list(map(value, row)) for row in sheet.get_rows()] for sheet in sheets}
-
-
-def is_workbook(raw: bytes) -> bool:
-    """Whether the file begins as a workbook does, whatever it is called."""
-    return raw.startswith((ZIP, XLS))
-
-
-def sheets_of(raw: bytes) -> Sheets:
-    """The rows of each sheet, by its name."""
+def opened(raw: bytes) -> bytes | dict[str, list[list[Any]]]:
+    """The rows of each sheet, if the file is a workbook. If not, the bytes of its text."""
     try:
-        return (_zipped if raw.startswith(ZIP) else _xls)(raw)
+        if not (raw := _unzipped(raw) if raw.startswith(ZIP) else raw).startswith((ZIP, XLS)):
+            return raw
+        book = CalamineWorkbook.from_filelike(io.BytesIO(raw))
+        sheets = (book.get_sheet_by_name(n, load_merged_cells=False) for n in book.sheet_names)
+        cells = {s.name: s.to_python(skip_empty_area=False, preserve_errors=True) for s in sheets}
     # A damaged file can raise almost anything.
     except Exception as error:
-        raise ValueError(f"cannot be read as a workbook: {error}") from error
+        raise Refusal(f"cannot be opened: {error}") from error
+    return {
+        name: [[str(cell) if isinstance(cell, CellError) else cell for cell in row] for row in rows]
+        for name, rows in cells.items()
+    }

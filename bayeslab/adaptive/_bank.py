@@ -100,35 +100,44 @@ class ItemBank:
         return table.reshape(*abilities.shape, len(self))
 
 
-def in_bank_order(responses: pd.DataFrame, bank: ItemBank, source: str) -> pd.DataFrame:
+def in_bank_order(responses: pd.DataFrame, bank: ItemBank) -> pd.DataFrame:
     """Match columns to items by name. An item with no column was not asked."""
     known = {key(name): name for name in bank.names}
     for column in responses:
         if key(column) not in known:
-            raise ValueError(f"{source}, column {column!r}: the bank has no item of that name")
-    renamed = responses.rename(columns=lambda column: known[key(column)])
+            raise ValueError(f"responses, column {column!r}: the bank has no item of that name")
+    renamed = responses.set_axis([known[key(column)] for column in responses], axis=1)
     if renamed.columns.has_duplicates:
-        raise ValueError(f"{source}: an item has more than one column")
+        raise ValueError("responses: an item has more than one column")
     return renamed.reindex(columns=list(bank.names))
+
+
+def as_marks(answers: Any) -> Floats:
+    """Answers that must each be 1, 0 or NaN, as floats."""
+    try:
+        is_pandas = hasattr(answers, "to_numpy")
+        marks = (
+            answers.to_numpy(float, na_value=np.nan) if is_pandas else np.asarray(answers, float)
+        )
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"responses must be 1, 0, or NaN for not asked; {error}") from error
+    valid = (marks == 0) | (marks == 1) | np.isnan(marks)
+    require("responses", marks, valid, "1, 0, or NaN for not asked")
+    return marks
 
 
 def _answers(responses: Any, bank: ItemBank) -> Floats:
     if isinstance(responses, pd.Series):
         responses = responses.to_frame().T
-    if isinstance(responses, pd.DataFrame):
-        if not responses.columns.equals(pd.RangeIndex(len(bank))):
-            responses = in_bank_order(responses, bank, "responses")
-        responses = responses.to_numpy(na_value=np.nan)
-    try:
-        answers = np.atleast_2d(np.asarray(responses, dtype=float))
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"responses must be 1, 0, or NaN for not asked; {error}") from error
+    if isinstance(responses, pd.DataFrame) and not responses.columns.equals(
+        pd.RangeIndex(len(bank))
+    ):
+        responses = in_bank_order(responses, bank)
+    answers = np.atleast_2d(as_marks(responses))
     if answers.ndim != 2 or answers.shape[1] != len(bank):
         raise ValueError(
             f"responses must have a column for each of {len(bank)} items; got {answers.shape}"
         )
-    valid = (answers == 0) | (answers == 1) | np.isnan(answers)
-    require("responses", answers, valid, "1, 0, or NaN for not asked")
     return answers
 
 

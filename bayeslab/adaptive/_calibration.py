@@ -7,12 +7,11 @@ import numpy as np
 import pandas as pd
 
 from bayeslab._support.arguments import Floats, numbers
-from bayeslab._support.errors import brief_errors
-from bayeslab._tables.table import quoted
+from bayeslab._tables.advice import advising, quoted
 from bayeslab.adaptive._bank import ItemBank
 from bayeslab.adaptive._item_report import problem
 from bayeslab.adaptive._marginal_fit import Unsettled, fit
-from bayeslab.adaptive._marking import as_marked, mark
+from bayeslab.adaptive._marking import mark
 
 LEAST_PEOPLE, LEAST_ITEMS = 10, 3
 MOST_ITEMS, MOST_CELLS = 1000, 200_000_000
@@ -57,7 +56,7 @@ def _parameters(params: Floats, covariance: Floats) -> dict[str, Floats]:
     }
 
 
-@brief_errors
+@advising
 def calibrate(
     responses: Any,
     *,
@@ -65,13 +64,18 @@ def calibrate(
     guessing: float = 0,
     shrink: bool = True,
     blanks_are_wrong: bool = False,
+    match_case: Any = None,
 ) -> Calibration:
     """Estimate each item's slope `a` and difficulty `b`, for abilities that are normal(0, 1).
 
     `responses` has a row for each person, of 1, 0, or NaN for not asked. Or it holds the options
-    chosen, and `key` maps each item to its right option, or names the row that does. `guessing` is
-    a fixed chance for all items. `shrink=False` leaves out the priors on the items.
+    chosen, and `key` gives the right ones: as a list, a mapping from the items, or the name of the
+    row that holds them. None in a key leaves that column out. For an export that came with its
+    marks, a mapping marks again just the items that it names.
+
+    `guessing` is a fixed chance for all items. `shrink=False` leaves out the priors on the items.
     `blanks_are_wrong` is for a test in which everyone was asked everything, and some skipped.
+    `match_case` lists the items in which options such as Co and CO differ.
     """
     if np.ndim(guessing) or not 0 <= numbers("guessing", guessing) <= 0.5:
         raise ValueError(f"guessing must be one chance from 0 to 0.5; got {guessing!r:.60}")
@@ -80,10 +84,10 @@ def calibrate(
             raise ValueError("responses must be a table. For a file, use read_responses(path)")
         responses = pd.DataFrame(responses).rename(columns=lambda place: place + 1)
     _check_size(*responses.shape)
-    names, guess = responses.columns, float(guessing)
-    people, answers, choices = (
-        (responses.index, as_marked(responses), []) if key is None else mark(responses, key)
-    )
+    if len(twice := responses.columns[responses.columns.duplicated()]):
+        raise ValueError(f"responses has more than one column called {quoted(twice.unique())}")
+    people, names, answers, choices = mark(responses, key, match_case)
+    guess = float(guessing)
     is_asked = ~np.isnan(answers)
     if blanks_are_wrong:
         # Someone with no answers at all was absent.
@@ -108,7 +112,7 @@ def calibrate(
     items: dict[str, Any] = _parameters(found.params, found.covariance)
     items["answered"], items["share_right"] = asked, right / np.maximum(asked, 1)
     items["problem"] = [
-        problem(found, j, answers[:, j], tallies[:, j], choices[j] if choices else None, guess)
+        problem(found, j, answers[:, j], tallies[:, j], choices.get(names[j]), guess)
         for j in range(len(names))
     ]
     slopes = np.maximum(found.params[0], FLATTEST)

@@ -23,13 +23,14 @@ def _other_evidence(fit: Fit, item: int, answers: Floats, guess: float) -> Float
 
 def _rival(choices: Choices, scores: Floats) -> str | None:
     """The option that draws abler people than the key does, if one clearly does."""
-    answered = choices.chosen >= 0
+    if not (answered := choices.chosen >= 0).any():
+        return None
     chosen, scores = choices.chosen[answered], scores[answered] - scores[answered].mean()
     sizes = np.bincount(chosen, minlength=len(choices.options))
     errors = scores.std() * np.sqrt(sizes * (1 - sizes / len(chosen)))
     leads = np.bincount(chosen, scores, len(sizes)) / np.maximum(errors, 1e-9)
     best = leads.argmax()
-    is_clear = leads[best] > CLEAR and leads[best] > leads[choices.right] + 1
+    is_clear = leads[best] > CLEAR and leads[best] > leads[0] + 1
     return choices.options[best] if is_clear else None
 
 
@@ -41,8 +42,7 @@ def problem(
     if asked < FEW_ANSWERS:
         return f"Too few answers to judge it ({asked:.0f})."
     if choices and (rival := _rival(choices, _other_evidence(fit, item, answers, guess))):
-        keyed = choices.options[choices.right]
-        return f"Check the key: abler people chose option {rival}, not {keyed}."
+        return f"Check the key: abler people chose option {rival}, not {choices.options[0]}."
     if right == 0:
         return "No one got it right. Check the key."
     if right == asked:

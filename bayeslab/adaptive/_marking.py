@@ -1,5 +1,6 @@
 """From answers as they were written to ones and zeros."""
 
+import json
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -7,97 +8,159 @@ import numpy as np
 import pandas as pd
 
 from bayeslab._support.arguments import Floats, Integers
-from bayeslab._tables.cells import TRUTHS, key, text
-from bayeslab._tables.table import quoted
+from bayeslab._tables.advice import Code, Refusal, listed, quoted
+from bayeslab._tables.cells import any_number, each, key, text
+from bayeslab.adaptive._bank import as_marks
 
-KEY_ROWS = (
-    "key",
-    "answer key",
-    "answer",
-    "answers",
-    "correct",
-    "correct answer",
-    "correct answers",
-    "solution",
-    "solutions",
-)
-
-
-def is_blank(option: Any) -> bool:
-    """Whether no option was chosen. "NA" says so, but "Na" is sodium."""
-    return text(option) in ("", "NA", "N/A", "n/a", "NaN", "nan")
+KEY_ROWS = {"key", "answer key", "answer", "answers", "correct", "solution", "solutions"}
+KEY_ROWS |= {"correct answer", "correct answers"}
+# People type these in either case, and never mean two options by it.
+CASELESS = {*"abcdefgh", "t", "true", "false", "yes", "no"}
+CARRIED = "options chosen"
 
 
 class Choices(NamedTuple):
-    """One item's `options`, the position of each person's (-1 for none), and that of the key."""
+    """One item's `options`, with the key's first, and the position of each person's, or -1."""
 
     options: list[str]
     chosen: Integers
-    right: int
 
 
-def as_marked(responses: pd.DataFrame) -> Floats:
-    """Answers that are already 1, 0 and NaN."""
-    remedy = "If they are the options chosen, pass key="
-    try:
-        answers = responses.to_numpy(float, na_value=np.nan)
-    except (TypeError, ValueError) as error:
-        raise ValueError(f"responses must be 1, 0 or NaN; {error}. {remedy}") from error
-    if (faulty := ~((answers == 0) | (answers == 1) | np.isnan(answers))).any():
-        row, column = np.argwhere(faulty)[0]
-        raise ValueError(
-            f"responses must be 1, 0 or NaN; got {answers[row, column]:g} in column "
-            f"{responses.columns[column]!r}. {remedy}"
-        )
-    return answers
+def _carried(marks: pd.DataFrame) -> pd.DataFrame:
+    """The options behind an export's marks, as long as the people keep their labels."""
+    options = pd.DataFrame(**json.loads(marks.attrs.get(CARRIED, "{}")), dtype=object)
+    people = marks.index.map(str) if len(options) else []
+    return options.loc[people] if set(people) <= set(options.index) else pd.DataFrame()
 
 
-def _split_off_key(responses: pd.DataFrame, given: Any) -> tuple[pd.DataFrame, dict[str, Any]]:
-    labels = [] if responses.index.dtype.kind in "iu" else list(map(key, responses.index))
-    if isinstance(given, str) and labels.count(key(given)) == 1:
-        is_key = np.array(labels) == key(given)
-        responses, given = responses[~is_key], responses[is_key].iloc[0]
-    elif not isinstance(given, Mapping | pd.Series):
-        raise ValueError(
-            "key must map each item to its right option, or name the one row that holds them; "
-            f"got {given!r:.60}"
-        )
-    elif found := set(labels).intersection(KEY_ROWS):
-        raise ValueError(f"responses has a row called {quoted(found)}. Name it as key=, or drop it")
-    return responses, {key(item): one for item, one in given.items() if not is_blank(one)}
+def _are_marks(cells: Any) -> bool:
+    return bool(np.all(cells.isna() | cells.isin([0, 1, "0", "1"])))
 
 
-def _choices(cells: pd.Series, right: Any) -> Choices:
+def _needs_key(problem: str, responses: pd.DataFrame) -> Refusal:
+    """A refusal that shows a key to fill in."""
+    if _are_marks(responses):
+        return Refusal(problem, {"They are marked already, and need none": {"key": None}})
+    lines = [
+        f"        ...,  # {item!r:.60}: {quoted(sorted(set(each(cells.values, text)) - {''}), 8)}"
+        for item, cells in responses.items()
+    ]
+    case = "Put the right option in place of each ..., or None if the column is no question"
+    return Refusal(problem, {case: {"key": Code("\n".join(["[", *lines, "    ]"]))}})
+
+
+def _key_row(responses: pd.DataFrame, given: Any) -> np.ndarray:
+    """Which row, if any, `given` names. No other row may be called a key."""
+    people = pd.Index([]) if responses.index.dtype.kind in "iu" else responses.index
+    labels = each(people.to_flat_index(), key)
+    if isinstance(given, str):
+        if (found := (labels == key(given)).sum()) != 1:
+            raise _needs_key(f"key={given!r} must name one row, but it names {found}", responses)
+        return labels == key(given)
+    for row in people[each(labels, KEY_ROWS.__contains__, bool)]:
+        problem = f"responses has a row called {row!r}. If it is a person, rename it"
+        raise Refusal(problem, {"If it holds the right options": {"key": row}})
+    return np.zeros(len(responses), dtype=bool)
+
+
+def _by_item(given: Any, responses: pd.DataFrame) -> dict[Any, Any]:
+    """A list or a mapping of right options, under the table's own names for the items."""
+    if isinstance(given, Mapping | pd.Series):
+        items = {key(item): item for item in responses}
+        if extra := [item for item in dict(given) if key(item) not in items]:
+            raise Refusal(f"key names {quoted(extra)}, but the items are {quoted(responses, 40)}")
+        rights = {items[key(item)]: right for item, right in given.items()}
+    elif len(options := listed(given)) == responses.shape[1]:
+        rights = dict(zip(responses, options, strict=True))
+    else:
+        problem = f"key has {len(options)} options, but there are {responses.shape[1]} items"
+        raise _needs_key(problem, responses)
+    return {i: r for i, r in rights.items() if r is None or (r is not Ellipsis and text(r))}
+
+
+def _folded(option: Any) -> str:
+    return " ".join(text(option).split()).casefold()
+
+
+def _check_case(written: pd.DataFrame, rights: dict[Any, Any]) -> None:
+    """Co and CO may be two options, or one that was typed in two ways."""
+    doubts = {}
+    for item, right in rights.items():
+        spellings = set(map(text, written[item].unique())) - {""}
+        alike = sorted(one for one in spellings if _folded(one) == _folded(right))
+        if len(alike) > 1 and not set(map(_folded, spellings)) <= CASELESS:
+            doubts[item] = alike
+    if doubts:
+        found = "; ".join(f"{item!r} has {quoted(alike)}" for item, alike in doubts.items())
+        ways = {"If they are different options": {"match_case": list(doubts)}}
+        ways["If they are one option, typed in different ways"] = {"match_case": []}
+        raise Refusal(f"some options differ from the key only in case: {found}", ways)
+
+
+def _by_key(cells: pd.Series, right: Any, match_case: bool) -> Choices:
     codes, spellings = pd.factorize(cells)
-    # Co and CO may be two options, or one that was typed in two ways.
-    alike = {text(one) for one in spellings if key(one) == key(right)}
-    if len(alike) > 1 and len(key(right)) > 1 and key(right) not in TRUTHS:
-        raise ValueError(
-            f"column {cells.name!r} has {quoted(sorted(alike))}. If they are one option, spell "
-            "them alike; if not, rename the wrong one"
-        )
-    options = {key(one): text(one) for one in [*spellings, right] if not is_blank(one)}
+    # TRUE and Yes have been read as 1.
+    if cells.dtype.kind in "bif" and not np.isnan(any_number(right)):
+        spellings, right = spellings.astype(float), any_number(right)
+    same = text if match_case else _folded
+    options = {same(one): text(one) for one in [right, *spellings] if text(one)}
     places = {option: place for place, option in enumerate(options)}
-    recoded = np.array(
-        [-1 if is_blank(one) else places[key(one)] for one in spellings] + [-1], dtype=np.int32
-    )
-    return Choices(list(options.values()), recoded[codes], places[key(right)])
+    recoded = np.array([places.get(same(one), -1) for one in spellings] + [-1], dtype=np.int32)
+    return Choices(list(options.values()), recoded[codes])
 
 
-def mark(responses: pd.DataFrame, given: Any) -> tuple[pd.Index, Floats, list[Choices]]:
-    """The people, their answers marked by the `given` key, and what they chose."""
-    responses, rights = _split_off_key(responses, given)
-    if lacking := [item for item in responses if key(item) not in rights]:
-        raise ValueError(f"key has no option for {quoted(lacking)}. Add it, or drop the column")
-    if extra := sorted(set(rights).difference(map(key, responses))):
-        raise ValueError(f"key names {quoted(extra)}, but responses has no such column")
-    choices = [_choices(cells, rights[key(item)]) for item, cells in responses.items()]
-    answers = np.column_stack(
-        [np.where(c.chosen < 0, np.nan, c.chosen == c.right) for c in choices]
-    )
-    if (answers == 1).any(axis=0).mean() <= 0.5:
-        raise ValueError(
-            "key does not fit the responses: for most items, no one chose its option. The first "
-            f"item's options, with the key's, are {quoted(choices[0].options)}"
+def _by_marks(cells: pd.Series, marks: Floats) -> Choices:
+    """Whatever the platform marked right counts as the key's option."""
+    right = next(iter(cells[marks == 1].mode()), "") or "the key's"
+    return _by_key(cells.mask(marks == 1, right).mask(np.isnan(marks)), right, True)
+
+
+def _already_marked(responses: pd.DataFrame) -> Floats:
+    try:
+        return as_marks(responses)
+    except ValueError as error:
+        unmarked = [item for item, cells in responses.items() if not _are_marks(cells)]
+        if len(unmarked) < responses.shape[1] / 2:
+            raise Refusal(
+                f"{error}. Mend column {quoted(unmarked)}, or read the file with ignore="
+            ) from error
+        raise _needs_key("responses holds options, so marking it takes a key", responses) from error
+
+
+def mark(responses: pd.DataFrame, given: Any, match_case: Any) -> tuple[Any, Any, Floats, Any]:
+    """The people, the items, the marks, and the `Choices` of each item that has options."""
+    options, is_key = _carried(responses), _key_row(responses, given)
+    if given is None:
+        marks = _already_marked(responses)
+        places = {item: j for j, item in enumerate(responses) if item in options}
+        choices = {item: _by_marks(options[item], marks[:, j]) for item, j in places.items()}
+        return responses.index, responses.columns, marks, choices
+
+    written = pd.DataFrame({item: options.get(item, responses[item]).values for item in responses})
+    rights = _by_item(written[is_key].iloc[0] if is_key.any() else given, responses)
+    responses, written = responses[~is_key], written[~is_key]
+    if lacking := [item for item in responses if item not in rights and item not in options]:
+        raise _needs_key(f"key has no option for {quoted(lacking)}", responses)
+    names = responses.columns.drop([item for item, right in rights.items() if right is None])
+    rights = {item: right for item, right in rights.items() if right is not None}
+    if match_case is None:
+        _check_case(written, rights)
+    exact = set(map(key, names if match_case is True else listed(match_case)))
+    marks, choices = np.empty((len(responses), len(names))), {}
+    for j, item in enumerate(names):
+        # A skipped question that the platform marked as wrong stays wrong.
+        marks[:, j] = as_marks(responses[item]) if item in options else np.nan
+        if item in rights:
+            choices[item] = _by_key(written[item], rights[item], key(item) in exact)
+            chosen = choices[item].chosen
+            marks[chosen >= 0, j] = chosen[chosen >= 0] == 0
+        else:
+            choices[item] = _by_marks(written[item], marks[:, j])
+    unchosen = [item for item in rights if 0 not in choices[item].chosen]
+    if unchosen and len(unchosen) >= len(rights) / 2:
+        shown = f"{quoted(choices[unchosen[0]].options[1:])} for {unchosen[0]!r}"
+        problem = (
+            f"key does not fit: no one chose its option for {quoted(unchosen)}. They chose {shown}"
         )
-    return responses.index, answers, choices
+        raise Refusal(problem) if len(options) else _needs_key(problem, responses)
+    return responses.index, names, marks, choices

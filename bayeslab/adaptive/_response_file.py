@@ -1,170 +1,153 @@
 """Read people's answers."""
 
-import re
-from collections.abc import Sequence
-from typing import Unpack
+from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from bayeslab._support.errors import brief_errors
-from bayeslab._tables.cells import any_number, is_missing, key, text
-from bayeslab._tables.reading import Reading, Source, read_table
+from bayeslab._tables.advice import Refusal, advising, quoted
+from bayeslab._tables.cells import any_number, as_mark, each, key, text
+from bayeslab._tables.reading import Source, read_table
 from bayeslab._tables.records import leave_out_footnotes, leave_out_summaries
-from bayeslab._tables.table import Table, each, listed, quoted
+from bayeslab._tables.table import Table
 from bayeslab.adaptive._bank import ItemBank, in_bank_order
-from bayeslab.adaptive._marking import KEY_ROWS, is_blank
+from bayeslab.adaptive._exports import flatten
+from bayeslab.adaptive._marking import KEY_ROWS
+from bayeslab.adaptive._response_columns import MARKED, PERSON, is_free_text, kind_of, plain_items
 
-# Any column of text may label the people. These words only say which to prefer.
-PERSON = re.compile(r"name|\b(id|person|student|examinee|candidate|respondent)\b|^column 1$")
-MOMENT = re.compile(r"\d+[-/.]\d+[-/.]\d+|\d:\d\d")
-NO_ITEM = re.compile(
-    r"(total|raw|final)? ?(total|score|marks?|points|grade|percent(age)?|%|sum|date)"
-    r"|pass(ed)?|attempts?|late|class|section|group|sex|gender|age|year"
-)
+# The number and the label of the row that holds the key, if there is one.
+KeyRow = dict[int, str]
 
 
-def _label_columns(table: Table) -> list[str]:
-    """The columns that could say who each row is, the likeliest first."""
-
-    def is_words(column: str) -> bool:
-        sample = table.cells[column].head(1000).map(text)
-        return all(one and pd.isna(any_number(one)) and not MOMENT.search(one) for one in sample)
-
-    filled = [c for c in table.unexplained if table.cells[c].head(1000).map(text).ne("").any()]
-    named = [column for column in filled if PERSON.search(key(column))]
-    return named + [column for column in filled if column not in named and is_words(column)]
+def _named(table: Table, items: Any) -> list[str]:
+    if not isinstance(items, slice):
+        return table.find("items", items)
+    columns = list(table.cells)
+    first, last = (table.find("items", end) or columns for end in (items.start, items.stop))
+    return columns[columns.index(first[0]) : columns.index(last[-1]) + 1]
 
 
-def _people(table: Table, columns: list[str], at_least: int) -> pd.Index:
-    """Each row's label, from as many of the columns as it takes to tell them apart."""
-    if not columns:
-        return table.cells.index.rename("row")
-    people = pd.Series("", table.cells.index)
-    for used, column in enumerate(columns, 1):
-        people = (people + " " + each(table.cells[column], text)).str.strip()
-        table.claim("person", None, [key(column)])
-        is_doubtful = people.map(key).duplicated() | (people == "")
-        if used >= at_least and not is_doubtful.any():
+def _person_columns(table: Table) -> list[str]:
+    """Those whose whole heading says so. Failing that, a first column with no two cells alike."""
+    headed = [c for c in table.unused if PERSON.fullmatch(key(table.headings[c] or c))]
+    found = [c for c in headed if c == table.unused[0] or kind_of(table.cells[c]) != "marks"]
+    first = [c for c in list(table.cells)[:1] if c in table.unused and is_free_text(table.cells[c])]
+    emails = [column for column in found if "mail" in key(column)]
+    return list(dict.fromkeys(([c for c in found if c not in emails] or first) + emails))
+
+
+def _marks(table: Table, items: list[str]) -> np.ndarray:
+    marks = np.array([table.read(item, as_mark, float) for item in items]).T
+    if (faulty := marks < 0).any():
+        (row, place), rows = np.argwhere(faulty)[0], faulty.mean(axis=1) > 0.5
+        item, expected = items[place], "1, 0 or a blank"
+        if rows.mean() > 0.5:
+            table.fail(faulty[:, place], item, f"{expected}. To mark options, use calibrate")
+        if rows[row]:
+            table.ask(rows & faulty[:, place], item, expected, skip="If it is no one's answers")
+        ways = {"If it is no right-or-wrong question": {"ignore": item}}
+        table.fail(faulty[:, place], item, expected, ways)
+    return marks
+
+
+def _as_written(table: Table, items: list[str], key_row: KeyRow, may_be_na: bool) -> np.ndarray:
+    written = np.array([table.read(item) for item in items]).T
+    rights = written[np.isin(table.rows, list(key_row))]
+    for blank in ["NA", "N/A", "n/a"] if may_be_na else []:
+        written[(written == blank) & ~(rights == blank).any(axis=0)] = ""
+    return np.where(written == "", np.nan, written)
+
+
+def _ask_about(table: Table, doubts: list[str], items: list[str], totals: Any, bank: Any) -> None:
+    if doubts := [c for c in doubts if not np.all(table.read(c, any_number, float) == totals)]:
+        ways: dict[str, Any] = {"If it is no item": {"ignore": doubts}}
+        if not bank:
+            ways["If it is an item"] = {"items": [c for c in table.cells if c in items + doubts]}
+        but = ", but the bank has no item of that name" if bank else ""
+        raise Refusal(f"column {quoted(doubts)} could be an item{but}", ways)
+
+
+def _people(table: Table, who: list[str], least: int, key_row: KeyRow) -> pd.Index:
+    """Each row's label, from as many of the columns as it takes to tell the people apart."""
+    if not (who or key_row):
+        return pd.Index(table.rows, name="row")
+    for used in range(min(least, len(who)), len(who) + 1):
+        people, is_repeat = table.labels(who[:used], text), table.codes(who[:used])[1]
+        if not (unclear := is_repeat | (people == "")).any():
             break
-    for row in people.index[is_doubtful]:
-        if row not in table.kept:
-            remedy = f"If it is another person, pass keep={row}; if not, skip={row}"
-            table.fail(row, columns[0], "a name that no earlier row has", remedy)
-        people[row] = f"{people[row]} (row {row})".strip()
-    return pd.Index(people, name="person")
-
-
-def _refuse_unknown_items(table: Table, totals: pd.Series) -> None:
-    def holds_answers(column: str) -> bool:
-        cells = table.cells[column]
-        numbers, filled = each(cells, any_number), ~each(cells, is_missing)
-        return numbers.isin([0, 1]).sum() > filled.sum() / 2 and not numbers.eq(totals).all()
-
-    if unknown := list(filter(holds_answers, table.unexplained)):
-        table.refuse(
-            f"column {quoted(unknown)} holds ones and zeros, but the bank has no item of that "
-            "name. Rename it, or set it aside with ignore="
-        )
-
-
-def _likely_items(table: Table, person: list[str]) -> list[str]:
-    """With no bank: the columns with a few options each, unless they are known by name."""
-
-    labels = each(table.cells.iloc[:, 0], key)
-    key_rows = table.cells.index[labels.isin(KEY_ROWS)]
-
-    def has_options(column: str) -> bool:
-        # Short answers vary like names, but some of them match the key.
-        if any(
-            text(right := table.cells.at[row, column])
-            and each(table.cells[column], key).eq(key(right)).sum() > 1
-            for row in key_rows
-        ):
-            return True
-        cells = each(table.cells[column].head(1000), key)
-        filled = cells[~each(cells, is_missing)]
-        if filled.empty:
-            return not PERSON.search(key(column)) and not column.startswith("column ")
-        is_varied = filled.nunique() > len(filled) / 2
-        is_long = filled.str.len().median() > 1 and not filled.isin(["true", "false"]).all()
-        return not (is_varied and (is_long or PERSON.search(key(column))))
-
-    named = set(map(key, person))
-    return [
-        column
-        for column in table.cells
-        if key(column) not in named and not NO_ITEM.fullmatch(key(column)) and has_options(column)
+    if who:
+        cases = {"keep": "If it is another person", "skip": "If it is a second try"}
+        table.ask(is_repeat & (people != ""), who[0], "a name that no earlier row has", **cases)
+        table.account.append(f"person from column {quoted(table.take(who[:used]))}")
+    people[unclear] += np.array([f" (row {row})" for row in table.rows[unclear]], dtype=object)
+    labels = [
+        key_row.get(int(row), name.strip()) for row, name in zip(table.rows, people, strict=True)
     ]
+    return pd.Index(labels, name="person")
 
 
-def _is_marked(table: Table, items: list[str]) -> bool:
-    """Whether most of the columns hold ones and zeros, and not the options that were chosen."""
-
-    def is_binary(column: str) -> bool:
-        cells = table.cells[column].head(1000)
-        return each(cells, any_number).isin([0, 1]).sum() >= 0.8 * (~each(cells, is_missing)).sum()
-
-    return sum(map(is_binary, items)) > len(items) / 2
-
-
-def _ones_and_zeros(table: Table, items: list[str]) -> pd.DataFrame:
-    answers = table.numbers(items, blanks=True)
-    for column in items:
-        if not (valid := answers[column].isin([0, 1]) | answers[column].isna()).all():
-            row = valid.idxmin()
-            remedy = f"Mend it, or pass skip={row} for the row or ignore= for the column"
-            table.fail(row, column, "1, 0 or a blank", remedy)
-    return answers
-
-
-@brief_errors
+@advising
 def read_responses(
     path: Source,
     bank: ItemBank | None = None,
     *,
-    person: str | Sequence[str] | None = None,
+    items: list[Any] | slice | None = None,
+    person: str | list[str] | None = None,
     explain: bool = False,
-    **reading: Unpack[Reading],
+    **reading: Any,
 ) -> pd.DataFrame:
-    """Read a file or a DataFrame with a row for each person and a column for each item.
+    """Read a quiz platform's export, or any table of answers, as a row for each person.
 
-    A cell is 1 or TRUE, 0 or FALSE, or else blank or NA for not asked. The result has the bank's
-    items as its columns, and as its index the `person` columns, or failing those the row numbers.
-    With no bank, the items are the file's own, and the cells may be the options that were chosen.
-    For the other keywords, see `bandits.read_experiment`.
+    The result has a column for each item, of 1, 0 and NaN for not asked. If the file has no marks,
+    it has the options as they were written. With a `bank`, the columns are the bank's items.
+    `items` lists the items' columns, or is a slice such as `slice("Q1", "Q20")`. `person` names the
+    columns that label the rows. For the other keywords, see `bandits.read_experiment`.
     """
-    if bank is None:
-        table = read_table(path, [], [], **reading)
-        if not (items := _likely_items(table, listed(person))):
-            table.refuse("no column holds answers: ones and zeros, or a few options")
-        table.account.append(f"answers to {len(items)} items, from {items[0]!r} to {items[-1]!r}")
-    else:
-        known = dict.fromkeys(map(key, bank.names))
-        table = read_table(path, [known], [], **reading)
-        if not (items := [column for column in table.cells if key(column) in known]):
-            first = bank.names[0]
-            table.refuse(f"it has no header row with the bank's item names, such as {first!r}")
-        table.account.append(f"answers to {len(items)} of the bank's {len(bank)} items")
-    table.claimed = items.copy()
-    if is_marked := bank is not None or _is_marked(table, items):
-        leave_out_footnotes(table, items)
-    labels = [table.need("person", name, ()) for name in listed(person)] or _label_columns(table)
-    if labels:
-        if not is_marked:
-            table.kept += list(table.cells.index[each(table.cells[labels[0]], key).isin(KEY_ROWS)])
-        leave_out_summaries(table, labels[0], items, answers=True)
+    ignore, known = reading.pop("ignore", ()), set(map(key, bank.names if bank else ()))
+    table = read_table(path, [known] if bank else [], **reading)
+    export = flatten(table)
+    table.take(table.find("ignore", ignore))
+    found = table.take(_named(table, items) or [c for c in table.cells if key(c) in known])
+    who = table.find("person", person) or _person_columns(table)
+    labels = table.labels(who, text)
+    labels = np.where(labels == "", table.read(next(iter(table.cells))), labels)
+    is_key = each(labels, lambda label: key(label) in KEY_ROWS, bool)
+    key_row = {table.rows[is_key][0]: labels[is_key][0]} if is_key.sum() == 1 and not bank else {}
+    table.kept += list(key_row)
 
-    if is_marked:
-        answers = _ones_and_zeros(table, items)
-    else:
-        written = {item: each(table.cells[item], text) for item in items}
-        answers = pd.DataFrame({i: c.mask(each(c, is_blank)) for i, c in written.items()})
+    others = [c for c in table.unused if c not in who and (not export or c in export.items)]
+    doubts = []
+    if bank and items is None:
+        doubts = [column for column in others if kind_of(table.cells[column]) in MARKED]
+    elif items is None:
+        keyed = [column for column in others if key_row and text(table.cells[column][is_key][0])]
+        found, doubts = (others, []) if export else plain_items(table, others, keyed)
+    table.take(found)
+    table.notices += export.set_aside(table) if export else []
+    if not found:
+        what = f"an item, such as {bank.names[0]!r}" if bank else "right-or-wrong answers"
+        table.lack(what, {} if bank or export else {"With a list of their columns": ["items"]})
+
+    if not export:
+        are_words = not bank and kind_of(table.cells[found[0]]) in ("letters", "words")
+        leave_out_footnotes(table, found, are_words)
+    if who and not export:
+        leave_out_summaries(table, who, found, people=True)
+    kinds = [kind for column in found if (kind := kind_of(table.cells[column]))]
+    # No platform writes TRUE for a mark, or NA for a blank.
+    is_marked = bool(bank) or set() < set(kinds) <= ({"marks"} if export else MARKED)
+    is_marked |= kinds.count("marks") > len(kinds) / 2 and not (
+        export or key_row or "letters" in kinds
+    )
+    answers = _marks(table, found) if is_marked else _as_written(table, found, key_row, not export)
+    _ask_about(table, doubts, found, np.nansum(answers, axis=1) if is_marked else None, bank)
     # A first and a last name belong together, even where either would tell everyone apart.
-    halves = [column for column in labels[:2] if "name" in key(column)]
-    people = _people(table, labels, len(labels) if person else len(halves) // 2 + 1)
-    if bank is not None:
-        _refuse_unknown_items(table, answers.sum(axis=1))
-        answers = in_bank_order(answers, bank, table.source)
-    if explain:
-        table.explain()
-    return answers.set_axis(people)
+    least = len(who) if person else max(1, sum("name" in key(column) for column in who[:2]))
+    result = pd.DataFrame(answers, _people(table, who, least, key_row), found)
+    table.account.append(f"{len(found)} items: {quoted(found, len(found))}")
+    if "truths" in kinds and is_marked and not bank:
+        table.notices.append("TRUE and Yes count as right. If they are options, give a key")
+    table.report(path, explain)
+    if bank:
+        return in_bank_order(result, bank)
+    return export.carry(result) if export else result

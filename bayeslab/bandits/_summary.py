@@ -11,7 +11,7 @@ from bayeslab.bandits._best_arm import expected_loss, prob_best
 def summarize(experiment: pd.DataFrame, *, floors: float = 0.2) -> pd.DataFrame:
     """Each arm's P(best), expected loss and share of the next traffic, from `read_experiment`.
 
-    Periods and tests are judged apart. An arm with no trials is left out of the race, since its
+    Separate tests are judged apart. An arm with no trials is left out of the race, since its
     uniform prior alone would win it. `floors` is the part of the traffic that is shared evenly.
     """
     if not {"arm", "trials", "successes"} <= set(getattr(experiment, "columns", ())):
@@ -19,7 +19,8 @@ def summarize(experiment: pd.DataFrame, *, floors: float = 0.2) -> pd.DataFrame:
     if not 0 <= floors <= 1:
         raise ValueError(f"floors must be a share from 0 to 1; got {floors!r}")
     groups = list(experiment.columns[: experiment.columns.get_loc("arm")])
-    table = experiment.set_index([*groups, "arm"])[["trials", "successes"]]
+    groups = [column for column in groups if column != "period"]
+    table = experiment.groupby([*groups, "arm"], sort=False)[["trials", "successes"]].sum()
     trials, wins = table.to_numpy().T
     best, loss, split = np.full((3, len(table)), np.nan)
     races = table.groupby(level=groups).indices.values() if groups else [np.arange(len(table))]

@@ -10,7 +10,8 @@ from pathlib import Path
 
 from bayeslab._command.ledger import Ledger
 from bayeslab._tables import delimited, workbooks
-from bayeslab._tables.cells import any_number, key, text
+from bayeslab._tables.advice import quoted
+from bayeslab._tables.cells import any_number, key
 from bayeslab._tables.reading import read_table
 from bayeslab._tables.writing import as_csv
 from bayeslab_teach.record import Sender
@@ -147,22 +148,29 @@ def _moodle(rows: list[list[str]]) -> Roster:
 
 
 def _class_list(path: Path) -> Roster:
-    cells = read_table(path, [NAMES + IDS], []).cells.map(text).rename(columns=key)
+    table = read_table(path, [NAMES + IDS])
+    cells = {key(column): table.read(column) for column in table.cells}
     names, ids = ([name for name in usual if name in cells] for usual in (NAMES, IDS))
+    if not (names or ids):
+        raise ValueError(f"no column has a heading such as {quoted(NAMES[:2] + IDS[:2])}")
     names = names[:1] if names[:1] != ["first name"] else names
     return Roster(
         [
-            _person(" ".join(row[names]).strip(), list(row[ids]), int(place))
-            for place, row in cells.iterrows()
+            _person(
+                " ".join(cells[name][place] for name in names).strip(),
+                [cells[name][place] for name in ids],
+                int(row),
+            )
+            for place, row in enumerate(table.rows)
         ]
     )
 
 
 def read_roster(path: Path, assignment: str, column: str | None) -> Roster:
     """Read Canvas's gradebook export, Moodle's grading worksheet, or a plain class list."""
-    raw = path.read_bytes()
     try:
-        content = "" if workbooks.is_workbook(raw) else delimited.decode(raw, None)
+        raw = workbooks.opened(path.read_bytes())
+        content = delimited.decode(raw, None) if isinstance(raw, bytes) else ""
         for separator in delimited.SEPARATORS:
             found = [
                 row
@@ -175,9 +183,9 @@ def read_roster(path: Path, assignment: str, column: str | None) -> Roster:
                 return replace(_canvas(rows, assignment, column), separator=separator)
             if {"identifier", "grade", "maximum grade"} <= set(header):
                 return replace(_moodle(rows), separator=separator)
+        return _class_list(path)
     except (ValueError, csv.Error) as error:
         raise ValueError(f"{path}: {error}") from error
-    return _class_list(path)
 
 
 class RosterChoice:

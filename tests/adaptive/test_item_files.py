@@ -53,7 +53,7 @@ def test_a_and_c_have_defaults(saved, text):
         ("b,slip\n0,0.05", "column 'slip'.*fourth parameter"),
         ("discrim,b\n2,0", "a= could be 'discrim'"),
         ("item;b\n1;1,200\n2;500", "1.2 or 1200"),
-        ("item,a\nQ1,1", "b or difficulty"),
+        ("item,a\nQ1,1", "b, the difficulty"),
     ],
 )
 def test_faults_in_items_are_located(saved, text, message):
@@ -88,7 +88,7 @@ def test_numbered_items_in_a_workbook(tmp_path):
         ("id,Q1\nAn,1\nBo,2", "row 3, column 'Q1'.*1, 0 or a blank"),
         ("id,Q1\nAn,#N/A", "row 2, column 'Q1'"),
         ("id,Q1\nAn,1\nAn,0", "row 3, column 'id'"),
-        ("id,X\nAn,1", "no header row.*'q1'"),
+        ("id,X\nAn,1", "such as 'Q1'.*'id', 'X'"),
     ],
 )
 def test_faults_in_responses_are_located(saved, text, message):

@@ -8,7 +8,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bayeslab._tables import delimited
 from bayeslab.adaptive import ItemBank, read_items, read_responses, save_table
 from bayeslab.bandits import read_experiment
 
@@ -30,7 +29,7 @@ def read(kind, source, **options):
 
 def check(kind, source, options, expected):
     if isinstance(expected, str):
-        with pytest.raises(ValueError, match=expected):
+        with pytest.raises(ValueError, match=f"(?s){expected}"):
             read(kind, source, **options)
     else:
         assert read(kind, source, **options) == expected
@@ -40,6 +39,7 @@ def check(kind, source, options, expected):
     ("name", "options", "expected"),
     [
         ("items_slope_name.csv", {}, "a= could be 'disc'.*c= could be 'chance'"),
+        ("items_slope_name.csv", {"a": "disc"}, "c= could be 'chance'"),
         ("items_slope_name.csv", {"a": "disc", "c": "chance"}, [["Q1", 1.7, 0.5, 0.2]]),
         ("items_slope_name.csv", {"ignore": ["disc", "Chance"]}, [["Q1", 1, 0.5, 0]]),
         ("items_id_name.csv", {}, "item= could be 'Item No'"),
@@ -54,7 +54,7 @@ def check(kind, source, options, expected):
         ("experiment_open_quote.csv", {}, "quotation mark in row 2"),
         ("experiment_total.csv", {}, TWO_ARMS),
         ("experiment_footnote.csv", {}, TWO_ARMS),
-        ("experiment_by_day.csv", {}, "by=, one of: 'day'"),
+        ("experiment_by_day.csv", {}, "period='day'.*by='day'"),
         ("experiment_by_day.csv", {"by": "day"},
          [["Mon", "A", 500, 20], ["Mon", "B", 500, 20], ["Tue", "A", 900, 72], ["Tue", "B", 100, 8]]),
         ("experiment_by_visitor.csv", {}, [["A", 2, 1], ["B", 2, 2]]),
@@ -63,7 +63,7 @@ def check(kind, source, options, expected):
         ("responses_from_r.csv", {}, [["1", 1, -1], ["2", 0, 1]]),
         ("responses_same_name.csv", {}, [["Wei Wang 1", 1, 0], ["Wei Wang 2", 0, 1]]),
         ("responses_same_name.csv", {"person": "id"}, [["1", 1, 0], ["2", 0, 1]]),
-        ("responses_extra_rows.csv", {}, "row 2.*Points Possible.*skip=2"),
+        ("responses_extra_rows.csv", {}, r"row 2.*Points Possible.*skip=\[2\]"),
         ("responses_extra_rows.csv", {"skip": 2}, [["Ada", 1, 0], ["Sum", 0, 1]]),
         ("responses_no_header.csv", {"bank": ItemBank(1, [0, 0, 0], 0)}, "no header"),
         ("responses_error_cells.xlsx", {}, "row 2, column 'Q1'.*#REF!"),
@@ -78,24 +78,26 @@ def test_a_sample_is_read_rightly_or_refused(name, options, expected):
 @pytest.mark.parametrize(
     ("kind", "text", "options", "expected"),
     [
-        ("experiment", ARMS + "A,2,400,107\nB,2,350,122", {}, "4 cells under a header of 3"),
-        ("experiment", ARMS + "A,100,5\nB,100,5\nC,200,10", {}, "row 4.*keep=4"),
+        ("experiment", ARMS + "A,2,400,107\nB,2,350,122", {}, "row 2 has more cells than the header"),
+        ("experiment", ARMS + "A,100,5\nB,100,5\nC,200,10", {}, r"row 4.*keep=\[4\]"),
         ("experiment", ARMS + "A,9,5\nB,9,5\nC,18,10", {"keep": 4}, [["A", 9, 5], ["B", 9, 5], ["C", 18, 10]]),
         ("experiment", ARMS + "Total,4750,229\nA,2400,107\nB,2350,122\n\nSource: us, May", {}, TWO_ARMS),
         ("experiment", ARMS + "A,2400,107\nB,2350,122\nC,,", {}, "row 4.*empty"),
         ("experiment", 'arm,trials,wins,note\nA,9,5,"old\nB,9,5,"new"\nC,9,1,x', {}, "quotation mark in row 2"),
         ("experiment", 'arm,trials,wins,note\nA,2400,107,"one\ntwo"\nB,2350,122,', {}, TWO_ARMS),
-        ("experiment", "test,headline,views,clicks\n1,a,9,1\n1,b,9,2\n2,c,9,1\n2,d,9,3", {}, "divide.*'test'"),
+        ("experiment", "test,headline,views,clicks\n1,a,9,1\n1,b,9,2\n2,c,9,1\n2,d,9,3", {}, "'test' divides"),
         ("experiment", "arm,n,wins\nA,50,1\nB,40,0", {}, "'n'.*trials="),
         ("experiment", "arm,n,wins\nA,50,1\nB,40,0\nA,45,0\nB,38,1", {}, "'n'.*trials="),
         ("experiment", "day,arm,converted\nMon,A,1\nMon,B,0\nTue,A,0\nTue,A,1", {}, "'day'.*by="),
         ("experiment", "day,arm,converted\nMon,A,TRUE\nMon,B,FALSE\nTue,A,0\nTue,a ,1", {"by": "day"},
          [["Mon", "A", 1, 1], ["Mon", "B", 1, 0], ["Tue", "A", 2, 1]]),
+        ("experiment", "version,converted\n" + "1.1,0\n1.10,1\n" * 3, {}, [["1.1", 3, 0], ["1.10", 3, 3]]),
+        ("experiment", ARMS + "A,2400,107\n" + ARMS + "B,2350,122", {}, TWO_ARMS),
         ("items", "item,b,c\nQ1,-1.5E-01,25%", {}, [["Q1", 1, -0.15, 0.25]]),
-        ("items", "item,b\nQ1,1\nQ2,2\nMean,7", {}, "row 4.*keep=4"),
+        ("items", "item,b\nQ1,1\nQ2,2\nMean,7", {}, r"row 4.*keep=\[4\]"),
         ("items", "item,b\nQ1,1", {"ignore": "se"}, "ignore= names 'se'"),
         ("responses", "Wer,E-Mail,Q1,Q2,Punkte\nAn,a@x,1,1,2\nBo,b@x,0,1,1", {}, [["An", 1, 1], ["Bo", 0, 1]]),
-        ("responses", "name,Q1,Q2,passed\nAn,1,1,1\nBo,0,1,0", {}, "'passed' holds ones and zeros"),
+        ("responses", "name,Q1,Q2,passed\nAn,1,1,1\nBo,0,1,0", {}, "'passed' could be an item"),
         ("responses", "name,Q1,Q2\nAn,1,1\nMin,0,0\nBo Li,,", {}, [["An", 1, 1], ["Min", 0, 0], ["Bo Li", -1, -1]]),
         ("responses", "name,Q1,Q2\nAn,1,1\nBo,0,1\nAverage,50%,100%\n```", {}, [["An", 1, 1], ["Bo", 0, 1]]),
         ("responses", "id,Q1,Q2\n007,1,1\n7,0,1", {}, [["007", 1, 1], ["7", 0, 1]]),
@@ -132,7 +134,7 @@ def test_a_sheet_can_be_named(tmp_path, suffix):
     with pd.ExcelWriter(path := tmp_path / f"book.{suffix}") as book:
         for sheet, b in {"May": 1.5, "June": 2}.items():
             pd.DataFrame({"item": [7], "b": b}).to_excel(book, sheet_name=sheet, index=False)
-    check("items", path, {}, "'May', 'June'.*sheet=")
+    check("items", path, {}, "sheet='May'.*sheet='June'")
     check("items", path, {"sheet": "june"}, [["7", 1, 2, 0]])
     check("items", path, {"sheet": "July"}, "no sheet 'July'")
 
@@ -150,7 +152,11 @@ def test_explain_accounts_for_every_column_and_row(capsys):
     frame = pd.DataFrame([*TWO_ARMS, ["Total", 4750, 229]], columns=ARMS.strip().split(","))
     read_experiment(frame.assign(owner=list("xyz")), explain=True)
     said = capsys.readouterr().out
-    for phrase in ["trials from column 'visitors'", "as summaries: row 2", "not used: 'owner'"]:
+    for phrase in [
+        "trials from column 'visitors'",
+        "as summaries: row 2 (Total",
+        "not used: 'owner'",
+    ]:
         assert phrase in said
 
 
@@ -162,10 +168,3 @@ def test_a_saved_table_stays_text_and_replaces_nothing(tmp_path):
     assert (tmp_path / "scores.csv").read_text() == "mine" and len(list(tmp_path.iterdir())) == 2
     saved = pd.read_csv(tmp_path / "scores-2.csv")
     assert list(saved.person) == ["'=1+1", "Zoë"] and saved["mean"][0] == -0.5
-
-
-def test_with_no_detector_utf8_is_read_and_another_encoding_is_asked_for(monkeypatch):
-    monkeypatch.setattr(delimited, "CAN_DETECT", False)
-    assert delimited.decode("Café".encode("utf-8-sig"), None) == "Café"
-    with pytest.raises(ValueError, match="encoding="):
-        delimited.decode("Café,1".encode("cp1252"), None)
