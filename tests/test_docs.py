@@ -24,7 +24,7 @@ def test_the_reference_names_every_function():
 
 def test_the_sample_tables_can_be_read(tmp_path):
     page = (ROOT / "docs/your-data.md").read_text(encoding="utf-8")
-    experiment, items, responses = paths = [tmp_path / name for name in "abc"]
+    responses, items, experiment = paths = [tmp_path / name for name in "abc"]
     for path, table in zip(paths, re.findall(r"```text\n(.*?)```", page, re.S), strict=True):
         path.write_text(table)
     assert list(bandits.read_experiment(experiment).successes) == [107, 122]
