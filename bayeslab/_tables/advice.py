@@ -67,8 +67,10 @@ def advising(function: Callable[Arguments, Result]) -> Callable[Arguments, Resul
             for case, changes in refusal.ways.items():
                 for adds_up in changes.keys() & keywords.keys() & {"ignore", "skip", "keep"}:
                     changes[adds_up] = listed(keywords[adds_up]) + listed(changes[adds_up])
+                given = dict(zip(parameters, arguments, strict=False))
+                leading = [shown(k, changes.pop(k, value)) for k, value in given.items()]
                 named = [f"{k}={shown(k, value)}" for k, value in (keywords | changes).items()]
-                call = ", ".join([*map(shown, parameters, arguments), *named])
+                call = ", ".join(leading + named)
                 lines += [f"{case}:", f"    {name}({call})"]
             raise ValueError("\n".join(lines)) from None
 

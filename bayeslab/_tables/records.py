@@ -10,15 +10,11 @@ from bayeslab._tables.table import Table
 
 SUMMARY = re.compile(
     r"(?:grand |class |overall )?(|total|sum|all|overall|mean|average|median|sd|std|min|max|count"
-    r"|points possible|(?:answer )?key)(?:s|:| arms| groups| variants| users)?"
+    r"|points possible|out of|(?:answer )?key)(?:s|:| arms| groups| variants| score| points)?"
 )
-STATISTICS = {
-    "average": ["mean"],
-    "sd": ["std"],
-    "points possible": [],
-    "key": [],
-    "answer key": [],
-}
+PART_OF_A_LABEL = re.compile(r"\b(total|sum|mean|average|sd|std)\b")
+STATISTICS = {"average": ["mean"], "sd": ["std"]}
+STATISTICS |= {name: [] for name in ["points possible", "out of", "key", "answer key"]}
 STATISTICS |= {name: [name] for name in ["mean", "median", "std", "min", "max", "count"]}
 ALSO_PEOPLE = ("max", "min", "sum", "")
 
@@ -50,28 +46,32 @@ def _adds_up(row: pd.Series, others: pd.DataFrame, statistics: list[str]) -> boo
 def leave_out_summaries(table: Table, labels: list[str], values: list[str], people: bool) -> None:
     """Drop rows whose whole label says that they sum up, and that do. If only one holds, ask."""
     names = table.labels(labels)
-    is_suspect = each(names, lambda name: bool(SUMMARY.fullmatch(name)), bool)
-    # A total in another language is still the sum of the rows above it.
-    is_suspect[-1] |= not (people or is_suspect.any() or re.search(r"\d", names[-1]))
+    is_kept, is_at_end = np.isin(table.rows, table.kept), np.ones(len(names), dtype=bool)
+    is_at_end[5:-5] = False
     # Summaries stand at the top or the bottom. In between, Max is a person.
-    could_be_person, places = np.isin(names, ALSO_PEOPLE) & people, np.flatnonzero(~is_suspect)
-    middle = slice(min(places[:1].sum(), 5), max(places[-1:].sum(), len(names) - 5))
-    is_suspect[middle] &= ~could_be_person[middle]
-    if not (is_suspect := is_suspect & ~np.isin(table.rows, table.kept)).any():
+    could_be_person = np.isin(names, ALSO_PEOPLE) & people
+    is_whole = each(names, lambda name: bool(SUMMARY.fullmatch(name)), bool)
+    is_part = each(names, lambda name: not people and bool(PART_OF_A_LABEL.search(name)), bool)
+    is_suspect = np.where(is_whole & ~could_be_person, True, (is_whole | is_part) & is_at_end)
+    if not (is_suspect := is_suspect & ~is_kept).any():
         return
     numbers = pd.DataFrame({column: table.read(column, any_number, float) for column in values})
     has_marks = ~((numbers > 1) | (numbers % 1 > 0)).any(axis=1).to_numpy()
-    could_be_answers = could_be_person & (has_marks | np.isin(names, ["max", "min"]))
+    is_open = ~is_whole | could_be_person & (has_marks | np.isin(names, ["max", "min"]))
     proven, doubt = np.zeros((2, len(names)), dtype=bool)
     for place in np.flatnonzero(is_suspect):
-        label, row = SUMMARY.fullmatch(names[place]), numbers.iloc[place]
-        statistics = STATISTICS.get(label[1], ["sum", "mean"]) if label else ["sum"]
-        others = numbers[~is_suspect | could_be_answers].drop(place, errors="ignore")
-        fits = _adds_up(row if could_be_person[place] else row.dropna(), others, statistics)
-        proven[place] = fits and label and not could_be_answers[place]
-        says_so = label and label[1] and not could_be_person[place]
-        doubt[place] = (fits or says_so) and not proven[place]
-    doubt &= names == names[doubt.argmax()]
-    cases = {"keep": "If it is a record like the rest", "skip": "If it sums up other rows"}
-    table.ask(doubt, labels[-1], "a record, or a summary that adds up", **cases)
+        label = SUMMARY.fullmatch(names[place]) or PART_OF_A_LABEL.search(names[place])
+        word = label[1] if label else ""
+        row, others = numbers.iloc[place], numbers[~is_suspect | (is_open & ~is_open[place])]
+        shown = row if could_be_person[place] else row.dropna()
+        fits = _adds_up(shown, others, STATISTICS.get(word, ["sum", "mean"]))
+        proven[place] = fits and not is_open[place]
+        is_odd = word and is_whole[place] and not could_be_person[place]
+        doubt[place] = (fits or is_odd) and not proven[place]
+    ask_about_summaries(table, doubt & (names == names[doubt.argmax()]), labels[-1])
     table.leave_out(proven, "as summaries")
+
+
+def ask_about_summaries(table: Table, doubt: np.ndarray, column: str) -> None:
+    cases = {"keep": "If it is a record like the rest", "skip": "If it sums up other rows"}
+    table.ask(doubt, column, "a record, or a summary that adds up", **cases)

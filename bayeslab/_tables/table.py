@@ -98,7 +98,8 @@ class Table:
             found = f"{cell!r:.60}" if cell else "an empty cell"
             raise Refusal(
                 f"row {self.rows[faulty.argmax()]}, column {column!r}: got {found}"
-                f"{f' (and {others:,} more like it)' if others else ''}, but expected {expected}",
+                f"{f' (and {others:,} more like it)' if others else ''}, but expected {expected}"
+                + ("" if ways or ". " in expected else ". Mend it in the file"),
                 ways,
             )
 

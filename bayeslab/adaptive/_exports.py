@@ -100,25 +100,36 @@ def _mark_by_scores(table: Table, chosen: Columns, totals: Any, worth: Any) -> d
         return {}
     rights = {title: found.get(place) for place, title in enumerate(chosen)}
     for title, right in rights.items():
-        table.cells[title] = np.where(chosen[title] == "", np.nan, chosen[title] == right)
+        table.cells[title] = (chosen[title] == right).astype(float)
     table.account.append(f"the only key that gives everyone's score: {quoted(found.values(), 999)}")
-    return {
-        title: "no one scored on it: check its key"
-        for title, right in rights.items()
-        if right is None
-    }
+    unscored = [title for title, right in rights.items() if right is None]
+    return dict.fromkeys(unscored, "no one scored on it, so it has no points or a wrong key")
 
 
-def _check_against_scores(table: Table, items: list[str], totals: np.ndarray) -> None:
-    marks = np.nan_to_num(np.array([table.cells[item] for item in items]).T)
-    if abs(marks @ np.linalg.lstsq(marks, totals)[0] - totals).max() > 0.05:
-        table.notices.append(
-            "Moodle's grades count more than these items' exact matches with the right answers. "
-            "For its own marks, read its Grades report"
-        )
+def _may_be_accepted(chosen: np.ndarray, marks: np.ndarray) -> bool:
+    """Whether a wrong answer is a right one in another case, or a number close to a right one."""
+    return any(
+        key(wrong) == key(right)
+        or abs(any_number(wrong) - any_number(right)) <= abs(any_number(right)) / 20
+        for right in set(chosen[marks == 1])
+        for wrong in set(chosen[marks == 0])
+    )
 
 
-def flatten(table: Table) -> Questions | None:
+def _check_against_scores(table: Table, chosen: Columns, totals: np.ndarray) -> dict[str, str]:
+    """If exact matches with the right answers do not give the scores, say which may not."""
+    marks = np.nan_to_num(np.array([table.cells[item] for item in chosen]).T)
+    if abs(marks @ np.linalg.lstsq(marks, totals)[0] - totals).max() <= 0.05:
+        return {}
+    table.notices.append(
+        "Moodle's grades count more than exact matches with the right answers. "
+        "For its own marks, read its Grades report"
+    )
+    near = [item for item in chosen if _may_be_accepted(chosen[item], table.cells[item])]
+    return dict.fromkeys(near, "Moodle may have accepted other answers")
+
+
+def flatten(table: Table, person: Any) -> Questions | None:
     """If the table is a known export, give each question one column, under its title."""
     if not (export := next(filter(None, (layout(table) for layout in LAYOUTS)), None)):
         return None
@@ -137,6 +148,8 @@ def flatten(table: Table) -> Questions | None:
     if not len(table.rows):
         raise Refusal("no attempt in it is finished")
     if export.accounts:
+        # Pupils may share an address, and then the reader can say what tells them apart.
+        export.accounts += table.find("person", person)
         _keep_first_attempts(table, export)
     totals = table.read(export.total, _points, float) if export.total else np.array([np.nan])
     own = [column for column in leading if column in table.unused]
@@ -160,7 +173,7 @@ def flatten(table: Table) -> Questions | None:
 
     if chosen and not np.isnan(totals).any():
         if any(question.right for question in export.questions):
-            _check_against_scores(table, list(chosen), totals)
+            reasons |= _check_against_scores(table, chosen, totals)
         else:
             reasons |= _mark_by_scores(table, chosen, totals, export.worth)
     return Questions(reasons, {t: one for t, one in chosen.items() if one is not cells[t]})

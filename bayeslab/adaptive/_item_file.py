@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from bayeslab._tables.advice import Refusal, advising
+from bayeslab._tables.advice import FILL_IN, Refusal, advising
 from bayeslab._tables.cells import any_number, key
 from bayeslab._tables.reading import Source, read_table
 from bayeslab._tables.records import leave_out_footnotes, leave_out_summaries
@@ -14,19 +14,23 @@ from bayeslab.adaptive._bank import ItemBank
 
 
 def _spellings(letter: str, *words: str) -> list[str]:
-    forms = ["{} param", "{} parameter", "param {}", "irt {}"]
+    forms = ["{} param", "{} parameter", "param {}", "irt {}", "items.{}"]
     explained = [form for word in words for form in (f"{word} ({letter})", f"{letter} ({word})")]
     return [letter, *words, *explained, *(form.format(letter) for form in forms)]
 
 
 USUAL = {
-    "a": _spellings("a", "discrimination", "slope", "a1"),
-    "b": _spellings("b", "difficulty", "location", "b1"),
-    "c": _spellings("c", "guessing", "guess", "g", "lower asymptote", "pseudo-guessing"),
+    "a": _spellings("a", "discrimination", "slope", "a1", "items.a1", "dscrmn"),
+    "b": _spellings("b", "difficulty", "location", "b1", "dffclt"),
+    "c": _spellings(
+        "c", "guessing", "guess", "g", "items.g", "gussng", "lower asymptote", "pseudo-guessing"
+    ),
 }
 ITEM = ["item", "item id", "item name", "question", "name", "id", "rownames", "column 1"]
 # The value at which each kind of fourth parameter leaves the curve as it is.
-FOURTH = dict.fromkeys(_spellings("d", "u", "upper", "upper asymptote", "inattention"), 1)
+FOURTH = dict.fromkeys(
+    _spellings("d", "u", "items.u", "upper", "upper asymptote", "inattention"), 1
+)
 FOURTH |= dict.fromkeys(["s", "slip", "slipping", "carelessness"], 0)
 DEFAULTS = {"a": "a is 1", "c": "c is 0", "item": "items are numbered from 1"}
 
@@ -37,8 +41,9 @@ def _refuse_what_would_be_lost(table: Table, missing: list[str]) -> None:
         if re.fullmatch(r"[abd] ?\d+", key(column)):
             raise Refusal(f"column {column!r} is not of right-or-wrong items with one ability")
         if key(column) in FOURTH:
-            expected = "no fourth parameter. A scaling constant goes in D="
+            expected = "no fourth parameter"
             ways = {"If the column is something else": {"ignore": column}}
+            ways["If it is the scaling constant, fill in"] = {"ignore": column, "D": FILL_IN}
             table.fail(numbers[column] != FOURTH[key(column)], column, expected, ways)
             table.claim("the fourth parameter", column)
     rivals = [
@@ -79,7 +84,7 @@ def read_items(
     name columns. For the rest, see `bandits.read_experiment`.
     """
     places = [key(name) for name in (b, intercept) if name is not None]
-    table = read_table(path, [places or [*USUAL["b"], "intercept", "a1"]], **reading)
+    table = read_table(path, [places or [*USUAL["b"], "intercept", "a1", "items.a1"]], **reading)
     given = {"item": item, "a": a, "b": b, "c": c, "intercept": intercept}
     found = {role: table.claim(role, name) for role, name in given.items()}
     for role, usual in [*USUAL.items(), *(("item", [name]) for name in ITEM)]:
@@ -87,7 +92,7 @@ def read_items(
             role, None, () if role == "b" and places else usual
         )
     # Only mirt is known to mean an intercept by d, and it calls the slope a1.
-    usual = ["intercept", "d"] if key(found["a"]) == "a1" else ["intercept"]
+    usual = ["intercept", "d", "items.d"] if key(found["a"]).endswith("a1") else ["intercept"]
     if not (found["b"] or found["intercept"]):
         cases = {"For difficulties": ["b"], "For intercepts, which are -a b": ["intercept"]}
         found["intercept"] = table.claim("intercept", None, usual) or table.lack(

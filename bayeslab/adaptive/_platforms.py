@@ -10,7 +10,7 @@ import pandas as pd
 from bayeslab._tables.cells import any_number, key, text
 from bayeslab._tables.records import leave_out_footnotes
 from bayeslab._tables.table import Table
-from bayeslab.adaptive._response_columns import MARKED, PERSON, kind_of
+from bayeslab.adaptive._response_columns import MARKED, NUMBERED, PERSON, kind_of
 
 NUMBER = r"\d+(?:[.,]\d+)?"
 SCORE = re.compile(rf"(?:-?{NUMBER}|--) / ({NUMBER})")
@@ -18,8 +18,8 @@ EMAIL = re.compile(r"username|.*(mail|courriel|correo|messagerie).*")
 COUNTS = ("freq", "frequency", "count", "counts", "n")
 MOST_COUNTED = 1_000_000
 LONG_ITEM = re.compile(r"(item|question)( ?(id|name|number))?")
-LONG_MARK = ["correct", "is correct", "right", "score", "points", "mark", "result", "outcome"]
-LONG_ANSWER = ["response", "answer", "choice", "option"]
+LONG_MARK = [r"(is )?correct\??", "right", "score", "points", "mark", "result", "outcome"]
+LONG_ANSWER = ["response", "resp", "answer", "choice", "option"]
 
 
 @dataclass
@@ -133,7 +133,7 @@ def moodle(table: Table) -> Export | None:
     columns, questions = list(table.cells), []
     rights = r"right answer|richtige antwort|réponse correcte|respuesta correcta"
     for column in columns:
-        if found := re.fullmatch(rf"\w\. (\S+) ?/({NUMBER})", key(column)):
+        if found := re.fullmatch(rf"\w\.? (\S+) ?/({NUMBER})", key(column)):
             questions.append(Question(f"Q{found[1]}", mark=column, out_of=any_number(found[2])))
         elif found := re.fullmatch(r"(?:response|antwort|réponse|respuesta) (\S+)", key(column)):
             questions.append(Question(f"Q{found[1]}", column))
@@ -153,6 +153,21 @@ def moodle(table: Table) -> Export | None:
     return Export("Moodle", questions, accounts, order, totals[0], worth, unfinished=("-", ""))
 
 
+def _refuse_repeats(table: Table, labels: list[str], others: list[str]) -> None:
+    if not (is_again := table.codes(labels)[1]).any():
+        return
+    ways: dict[str, Any] = {
+        "If the one listed first counts": {"skip": table.rows[is_again].tolist()}
+    }
+    for column in others:
+        values = list(dict.fromkeys(table.read(column)))
+        if len(values) <= 12 and not table.codes([*labels, column])[1].any():
+            rest = {one: {column: [other for other in values if other != one]} for one in values}
+            ways = {f"To read only {column} {one!r}": {"skip": rest[one]} for one in sorted(values)}
+    expected = "each item once. If two people share a name, add a column of ids"
+    table.fail(is_again, labels[-1], expected, ways)
+
+
 def row_for_each_answer(table: Table) -> Export | None:
     """A person, an item, and a mark or an answer or both. The table is turned to a row a person."""
     item = next(iter(_headed(table, LONG_ITEM, table.unused)), None)
@@ -167,16 +182,19 @@ def row_for_each_answer(table: Table) -> Export | None:
     leave_out_footnotes(table, marks + chosen, are_words=True)
     for column in (who[0], item):
         table.fail(table.read(column) == "", column, "a name")
-    expected = "each item once. If two people share a name, add a column of ids"
-    table.kept = []
-    table.ask(table.codes([*who, item])[1], item, expected, skip="If the first answer counts")
+    _refuse_repeats(table, [*who, item], [column for column in others if column not in who])
+    # A list of right options follows this order, so it must not depend on who skipped what.
     (people, is_seen), (items, is_asked) = table.codes(who), table.codes([item])
+    titles, fullest = table.read(item)[~is_asked], items[people == np.bincount(people).argmax()]
+    order = list(dict.fromkeys([*fullest, *range(len(titles))]))
+    if all(NUMBERED.fullmatch(key(title)) for title in titles):
+        order.sort(key=lambda n: [p.zfill(9) for p in re.split(r"(\d+)", key(titles[n]))])
     sources = {"chosen": next(iter(chosen), None)}
     for column in marks[::-1]:
         is_key = chosen and kind_of(table.cells[column]) in ("letters", "words")
         sources["right" if is_key else "mark"] = column
     wide = {column: table.cells[column][~is_seen] for column in who}
-    questions = [Question(title) for title in table.read(item)[~is_asked]]
+    questions = [Question(title) for title in titles]
     for role, source in ((role, source) for role, source in sources.items() if source):
         grid = np.full((len(questions), people.max() + 1), "", dtype=object)
         grid[items, people] = table.read(source)
@@ -184,7 +202,7 @@ def row_for_each_answer(table: Table) -> Export | None:
             setattr(question, role, name := f"{role} for {question.title}")
             wide[name] = cells
     table.rows, table.cells, table.unused = table.rows[~is_seen], wide, list(wide)
-    return Export("a row for each answer", questions, [], is_stamped=False)
+    return Export("a row for each answer", [questions[n] for n in order], [], is_stamped=False)
 
 
 def patterns_with_counts(table: Table) -> None:

@@ -16,6 +16,7 @@ PERSON = re.compile(
     r"|e-?mail( address)?|(pré)?nom|nombre|apellido.*|column 1"
 )
 TOTAL = re.compile(r"(total|raw|final)? ?(total|score|marks?|points|grade|percent(age)?|%|sum)")
+GROUP = re.compile(r"gender|sex|(fe)?male|group|pass(ed)?|late|resit")
 MOMENT = re.compile(r"\d+[-/.]\d+[-/.]\d+\W+\d+:\d\d|\d{4}-\d\d-\d\d")
 MARKED = {"marks", "truths"}
 NUMBERED = re.compile(r"(\D*)\d+[a-z.]?")
@@ -59,7 +60,8 @@ def plain_items(table: Table, columns: list[str], keyed: list[str]) -> tuple[lis
         counts := Counter(map(kinds.get, run or others)), key=counts.__getitem__, default=""
     )
     if run and not keyed:
-        return run, [column for column in others if kinds[column] == usual]
+        alike = {usual} if usual == "marks" else {usual, "truths", "letters"}
+        return run, [column for column in others if kinds[column] in alike]
     if usual in ("marks", "letters"):
         others = [column for column in others if kinds[column] in (usual, "truths")]
     items = [column for column in columns if column in (keyed + run or others)]
@@ -68,5 +70,7 @@ def plain_items(table: Table, columns: list[str], keyed: list[str]) -> tuple[lis
         table.notices.append(f"set aside ({why}): {quoted(aside)}")
     # A heading can raise a doubt, but only the reader settles it.
     doubts = [c for c in items if kinds[c] == "numbers" and TOTAL.fullmatch(key(c))]
-    doubts += [column for column in items if not table.headings[column]]
+    doubts += [
+        column for column in items if not table.headings[column] or GROUP.fullmatch(key(column))
+    ]
     return [column for column in items if column not in doubts], doubts

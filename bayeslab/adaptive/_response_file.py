@@ -32,6 +32,9 @@ def _person_columns(table: Table) -> list[str]:
     headed = [c for c in table.unused if PERSON.fullmatch(key(table.headings[c] or c))]
     found = [c for c in headed if c == table.unused[0] or kind_of(table.cells[c]) != "marks"]
     first = [c for c in list(table.cells)[:1] if c in table.unused and is_free_text(table.cells[c])]
+    if first and not found and key(first[0]) in ("item", "question"):
+        ways = {"If it does name the people": {"person": first[0]}}
+        raise Refusal("it has a row for each item. Turn it, to have one for each person", ways)
     emails = [column for column in found if "mail" in key(column)]
     return list(dict.fromkeys(([c for c in found if c not in emails] or first) + emails))
 
@@ -45,7 +48,7 @@ def _marks(table: Table, items: list[str]) -> np.ndarray:
             table.fail(faulty[:, place], item, f"{expected}. To mark options, use calibrate")
         if rows[row]:
             table.ask(rows & faulty[:, place], item, expected, skip="If it is no one's answers")
-        ways = {"If it is no right-or-wrong question": {"ignore": item}}
+        ways = {"Mend the cell. Or if it is no right-or-wrong question": {"ignore": item}}
         table.fail(faulty[:, place], item, expected, ways)
     return marks
 
@@ -77,7 +80,11 @@ def _people(table: Table, who: list[str], least: int, key_row: KeyRow) -> pd.Ind
             break
     if who:
         cases = {"keep": "If it is another person", "skip": "If it is a second try"}
-        table.ask(is_repeat & (people != ""), who[0], "a name that no earlier row has", **cases)
+        expected = "a name that no earlier row has"
+        if is_repeat.mean() > 0.5:
+            expected += ". If each row is one answer, head the columns person, item and correct"
+        doubt = is_repeat & (people != "")
+        table.ask(doubt, max(who, key=lambda c: any(table.read(c)[doubt])), expected, **cases)
         table.account.append(f"person from column {quoted(table.take(who[:used]))}")
     people[unclear] += np.array([f" (row {row})" for row in table.rows[unclear]], dtype=object)
     labels = [
@@ -105,7 +112,7 @@ def read_responses(
     """
     ignore, known = reading.pop("ignore", ()), set(map(key, bank.names if bank else ()))
     table = read_table(path, [known] if bank else [], **reading)
-    export = flatten(table)
+    export = flatten(table, person)
     table.take(table.find("ignore", ignore))
     found = table.take(_named(table, items) or [c for c in table.cells if key(c) in known])
     who = table.find("person", person) or _person_columns(table)

@@ -5,18 +5,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from bayeslab._tables.advice import FILL_IN, Refusal, advising, listed
+from bayeslab._tables.advice import FILL_IN, Refusal, advising, listed, quoted
 from bayeslab._tables.cells import any_number, as_mark, each, is_missing, key, text
 from bayeslab._tables.reading import Source, read_table
-from bayeslab._tables.records import leave_out_footnotes, leave_out_summaries
+from bayeslab._tables.records import ask_about_summaries, leave_out_footnotes, leave_out_summaries
 from bayeslab._tables.table import Table
 from bayeslab.bandits._best_arm import MAX_COUNT
 
 USUAL = {
     "arm": "arm variant variation version group treatment headline name",
-    "successes": "successes conversions converted clicks clicked survivors wins",
     "trials": "trials impressions visitors views users patients plays",
-    "losses": "losses failures misses deaths",
+    "successes": "successes conversions converted clicks clicked survivors wins",
+    "losses": "losses failures misses deaths died",
 }
 COUNTED = {"If a column counts all the trials": "trials", "If one counts only failures": "losses"}
 NO_NAME = ("#n/a", "#ref!", "#value!", "#name?", "#div/0!", "#num!", "#null!", "(not set)")
@@ -32,16 +32,40 @@ def _grouping(column: str, groups: Groups) -> dict[str, Any]:
     }
 
 
+def _counts(table: Table, labels: list[str], columns: dict[str, str]) -> list[np.ndarray]:
+    """The trials and the successes in each row, from any two of trials, successes and losses."""
+    is_empty = table.labels(list(columns.values())) == ""
+    table.ask(is_empty, next(iter(columns.values())), "counts", skip="To leave the row out")
+    counts = dict(zip(columns, table.numbers(list(columns.values()), whole=True), strict=True))
+    trials = counts["trials"] if "trials" in counts else counts["successes"] + counts["losses"]
+    for role, n in counts.items():
+        table.fail((n < 0) | (n > MAX_COUNT), columns[role], f"a count from 0 to {MAX_COUNT:,}")
+        table.fail((n > trials) & (trials >= 0), columns[role], "no more than the trials")
+    wins = counts["successes"] if "successes" in counts else trials - counts["losses"]
+    # A total, whatever it is called, is half of itself and the rows that it adds up.
+    for shared in [[], *([column] for column in labels if len(labels) > 1)]:
+        codes = table.codes(shared)[0]
+        is_half = (np.bincount(codes)[codes] > 2) & (wins > 0) & (wins < trials)
+        for n in (trials, wins):
+            is_half &= 2 * n == np.bincount(codes, n)[codes]
+        ask_about_summaries(table, is_half, labels[0])
+    return [trials, wins]
+
+
 def _check_counts(table: Table, labels: list[str], is_repeat: np.ndarray, groups: Groups) -> None:
     """Stop if the counts belong to periods or tests that the reader has not named."""
     sizes = {column: np.bincount(table.codes([column])[0]) for column in table.unused}
     if is_repeat.any():
         apart = [column for column in sizes if not table.codes([*labels, column])[1].any()]
-        ways = _grouping(min(apart, key=lambda c: len(sizes[c])), groups) if apart else None
-        table.fail(is_repeat, labels[-1], "each arm once, unless you name period= or by=", ways)
+        ways: Any = (
+            {f"If some of {quoted(sizes)} do, list them": {"period": FILL_IN}} if sizes else {}
+        )
+        ways = _grouping(min(apart, key=lambda c: len(sizes[c])), groups) if apart else ways
+        expected = "each arm once, unless other columns divide the test into periods"
+        table.fail(is_repeat, labels[-1], expected, ways)
     # Many tests can each have arms of their own, and then no name repeats.
-    for column, n in sizes.items() if len(labels) == 1 else ():
-        if len(n) > 1 and n.min() > 1 and all(table.read(column)):
+    for column, n in sizes.items():
+        if len(labels) == 1 and len(n) > 1 and n.min() > 1 and all(table.read(column)):
             ways = _grouping(column, groups) | {"If all are in one race": {"ignore": column}}
             raise Refusal(f"column {column!r} divides the arms into groups", ways)
 
@@ -56,6 +80,7 @@ def _check_visitors(table: Table, groups: Groups) -> None:
         steps = np.diff(each(top, any_number, float))
         if len(top) <= 100 and np.isfinite(steps).all() and (steps != 1).any():
             ways["If it counts the trials"] = {"trials": column}
+            ways["If it counts the visitors who had that result"] = {"count": column}
         if ways:
             ways["If it does not matter"] = {"ignore": column}
             raise Refusal(
@@ -64,13 +89,15 @@ def _check_visitors(table: Table, groups: Groups) -> None:
 
 
 def _results(table: Table, column: str) -> np.ndarray:
-    """Whether each visitor succeeded."""
+    """Each visitor's 1 or 0."""
     results = table.read(column, as_mark, np.float32)
-    if (faulty := ~(results >= 0)).any() and 0 in results and -1 not in results:
-        table.ask(faulty, column, "1 or 0. If it means no, write 0", skip="To leave them out")
-    expected = "1 or 0 for one visitor: amounts such as revenue are not rates"
     ways = {"If each row counts many visitors, fill in": {"trials": FILL_IN}}
-    table.fail(faulty, column, expected, ways)
+    expected = "1 or 0 for one visitor: amounts such as revenue are not rates"
+    table.fail(results < 0, column, expected, ways)
+    is_blank, expected = np.isnan(results), "1 or 0. If a blank means no, write 0 in the file"
+    if is_blank.any() and 0 in results:
+        table.ask(is_blank, column, expected, skip="To leave them out")
+    table.fail(is_blank, column, expected)
     return results
 
 
@@ -82,6 +109,7 @@ def read_experiment(
     trials: str | None = None,
     successes: str | None = None,
     losses: str | None = None,
+    count: str | None = None,
     period: str | list[str] | None = None,
     by: str | list[str] | None = None,
     explain: bool = False,
@@ -89,47 +117,58 @@ def read_experiment(
 ) -> pd.DataFrame:
     """Read a file or a DataFrame, as a row for each `arm` with its `trials` and `successes`.
 
-    The usual column names are recognised, and the keywords name any others. `period` names the
-    days or weeks of one test, which become a column `period`. `by` names columns that tell separate
-    tests apart, and they come first in the result. `explain` prints what was used. Every reader
-    also takes `ignore`, `skip`, `keep`, `sheet` and `encoding`.
+    The usual column names are recognised, and the keywords name any others. `count` names a column
+    that says how many visitors had each result. `period` names the days or weeks of one test, which
+    become a column `period`. `by` names columns that tell separate tests apart, and they come first
+    in the result. `explain` prints what was used. Every reader also takes `ignore`, `skip`, `keep`,
+    `sheet` and `encoding`.
     """
-    given = {"arm": arm, "successes": successes, "trials": trials, "losses": losses}
+    given = {"arm": arm, "trials": trials, "successes": successes, "losses": losses}
     names = {role: USUAL[role].split() if n is None else [key(n)] for role, n in given.items()}
-    few = {*map(key, listed(by) + listed(period))}.union(*names.values())
-    table = read_table(path, [names["arm"], names["successes"]], few, **reading)
+    few = {*map(key, [*listed(by), *listed(period), *listed(count)])}.union(*names.values())
+    table = read_table(path, [names["arm"], names["successes"] + names["losses"]], few, **reading)
     groups = {"by": [table.claim("by", name) for name in listed(by)]}
     groups["period"] = [table.claim("period", name) for name in listed(period)]
-    found: dict[str, Any] = {}
+    count, found = table.claim("count", count), dict[str, str]()
     for role in sorted(given, key=lambda role: given[role] is None):
-        is_spare = role in ("trials", "losses") and (found.get("trials") or found.get("losses"))
-        found[role] = table.claim(role, given[role], () if is_spare else names[role])
-    counted, hits = found["trials"] or found["losses"], found["successes"]
-    if lacking := [role for role in ("arm", "successes") if not found[role]]:
-        cases = {case: [*lacking, role] for case, role in COUNTED.items() if not counted}
-        table.lack(
-            " or ".join(lacking), cases | {"Otherwise" if cases else "To say which": lacking}
-        )
+        # Any two of the counts give the third.
+        is_spare = role != "arm" and len(found.keys() - {"arm"}) == 2
+        if column := table.claim(role, given[role], () if is_spare else names[role]):
+            found[role] = column
+    columns = {role: found[role] for role in USUAL if role in found and role != "arm"}
+    lacking = ["arm"] * ("arm" not in found) + ["successes"] * (columns.keys() <= {"trials"})
+    if lacking:
+        is_counted = "trials" in found or len(columns) > 1
+        cases = {case: [*lacking, role] for case, role in COUNTED.items() if not is_counted}
+        cases["Otherwise" if cases else "To say which"] = lacking
+        table.lack(" or ".join(lacking), cases)
+    if "trials" not in found and (ties := [c for c in table.unused if key(c) in ("draws", "ties")]):
+        ways = {"To leave them out": {"ignore": ties}}
+        raise Refusal(f"to count {ties[0]!r} as trials, add a column of all the trials", ways)
 
     labels = [*groups["by"], *groups["period"], found["arm"]]
-    leave_out_footnotes(table, [hits, *listed(counted)])
-    if counted:
-        leave_out_summaries(table, labels, [counted, hits], people=False)
+    leave_out_footnotes(table, list(columns.values()))
+    if len(columns) > 1:
+        leave_out_summaries(table, labels, list(columns.values()), people=False)
     for column in labels:
         nameless = table.read(column, lambda cell: is_missing(cell) or key(cell) in NO_NAME, bool)
         table.ask(nameless, column, "a name", keep="If that is its name", skip="To leave it out")
     codes, is_repeat = table.codes(labels)
-    if counted:
-        rest, wins = table.numbers([counted, hits], whole=True)
-        for column, n in [(counted, rest), (hits, wins)]:
-            table.fail((n < 0) | (n > MAX_COUNT), column, f"a count from 0 to {MAX_COUNT:,}")
-        totals = [rest if found["trials"] else wins + rest, wins]
-        table.fail(wins > totals[0], hits, f"no more than its {counted}")
+    if len(columns) > 1:
+        totals = _counts(table, labels, columns)
+        if is_repeat.any() and "trials" in found and not table.unused and totals[1].max() == 1:
+            ways = {"If it counts the visitors who had that result": {"count": found["trials"]}}
+            raise Refusal(f"arms repeat, so {found['trials']!r} may not be their trials", ways)
         _check_counts(table, labels, is_repeat, groups)
     elif is_repeat.any():
-        totals = [np.bincount(codes), np.bincount(codes, _results(table, hits))]
+        results, sizes = _results(table, *columns.values()), None
+        if count:
+            (sizes,) = table.numbers([count], whole=True)
+            table.fail(sizes < 0, count, "a count")
+        hits = results if "successes" in columns else 1 - results
+        totals = [np.bincount(codes, sizes), np.bincount(codes, hits * sizes if count else hits)]
         _check_visitors(table, groups)
-        table.account.append("one visitor to a row")
+        table.account.append("each row is one result")
     else:
         table.lack("the trials", {case: [role] for case, role in COUNTED.items()})
     table.report(path, explain)

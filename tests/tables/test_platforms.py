@@ -150,3 +150,24 @@ def test_an_average_and_a_note_that_a_teacher_added_are_no_people(read):
     means = [cell for mean in 1.5 * QUIZ.marks.mean(axis=0) for cell in ("", f"{mean:.2f}")]
     rows += [["Average", "", "", "", "", *means], [], ["Checked on Monday"]]
     assert read(rows)[0].to_numpy().tolist() == QUIZ.marks.tolist()
+
+
+def test_a_number_that_moodle_may_have_accepted_sets_its_question_aside(read):
+    quiz = sit(QUIZ.people, TITLES, ["3.14", "9", "27", "81"], 0)
+    rows, place = list(exports.moodle_right_answers(quiz)), quiz.key.index("3.14")
+    rows[1][7 + 3 * place] = "3.142"
+    answers, said = read(rows)
+    assert answers.to_numpy().tolist() == np.delete(quiz.marks, place, axis=1).tolist()
+    assert f"accepted other answers): 'Q{place + 1}'" in said
+
+
+def test_a_skipped_question_is_wrong_in_googles_sheet_as_in_its_download(read):
+    quiz = replace(QUIZ, chosen=np.where(np.eye(120, 12), "", QUIZ.chosen))
+    for layout in (exports.google_sheet, exports.google_download):
+        assert read(layout(quiz))[0].to_numpy().tolist() == quiz.marks.tolist()
+
+
+def test_pupils_who_share_an_address_can_be_told_apart(read):
+    rows = list(exports.google_sheet(QUIZ))
+    rows[2][1] = rows[1][1]
+    assert [len(read(rows, person=person)[0]) for person in (None, "Name")] == [119, 120]
