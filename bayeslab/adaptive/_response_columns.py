@@ -61,6 +61,8 @@ def plain_items(table: Table, columns: list[str], keyed: list[str]) -> tuple[lis
     )
     if run and not keyed:
         alike = {usual} if usual == "marks" else {usual, "truths", "letters"}
+        if usual != "marks" and (aside := [c for c in others if kinds[c] not in alike]):
+            table.notices.append(f"set aside (unlike the numbered columns): {quoted(aside)}")
         return run, [column for column in others if kinds[column] in alike]
     if usual in ("marks", "letters"):
         others = [column for column in others if kinds[column] in (usual, "truths")]

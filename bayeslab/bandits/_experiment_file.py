@@ -143,7 +143,7 @@ def read_experiment(
         cases["Otherwise" if cases else "To say which"] = lacking
         table.lack(" or ".join(lacking), cases)
     if "trials" not in found and (ties := [c for c in table.unused if key(c) in ("draws", "ties")]):
-        ways = {"To leave them out": {"ignore": ties}}
+        ways: Any = {"To leave them out": {"ignore": ties}}
         raise Refusal(f"to count {ties[0]!r} as trials, add a column of all the trials", ways)
 
     labels = [*groups["by"], *groups["period"], found["arm"]]
