@@ -9,6 +9,7 @@ import pandas as pd
 from empiricaldist import Pmf
 from numpy.typing import ArrayLike
 
+from bayeslab._support.arguments import by_label
 from bayeslab.drawing import draw_answers, draw_arms, draw_belief, draw_rate
 from bayeslab.style import COLORS as COLORS
 from bayeslab.style import GUIDE, LIKELIHOOD, POSTERIOR, PRIOR, SETTINGS
@@ -95,7 +96,7 @@ def plot_update(prior: Pmf, likelihood: ArrayLike, posterior: Pmf, xlabel: str) 
     plot_belief(prior, PRIOR)
     decorate(title="Prior", xlabel=xlabel, ylabel="Probability", ylim=(0, top))
     panel(2, of=3)
-    plt.plot(prior.qs, likelihood, color=LIKELIHOOD)
+    plt.plot(prior.qs, by_label("likelihood", likelihood, prior), color=LIKELIHOOD)
     decorate(title="× likelihood", xlabel=xlabel, ylabel="Chance of the data", ylim=(0, None))
     panel(3, of=3)
     plot_belief(posterior)
@@ -140,7 +141,8 @@ def plot_lines(
         style = line | {"linestyle": "--"} if name in dashed else line
         (drawn,) = plt.plot(values, label=name, **style)
         if errors is not None:
-            low, high = values - 2 * errors[name], values + 2 * errors[name]
+            reach = 2 * by_label("errors", errors[name], values).to_numpy()
+            low, high = values - reach, values + reach
             plt.fill_between(table.index, low, high, color=drawn.get_color(), alpha=0.25, lw=0)
 
 
@@ -167,7 +169,7 @@ def plot_outcomes(pmf: Pmf, picked: ArrayLike | None = None, label: str | None =
     """Plot a Pmf of whole numbers as bars, with those `picked` in a second colour."""
     plt.bar(pmf.qs, pmf.ps, width=0.85, color=COLORS[0])
     if picked is not None:
-        chosen = np.asarray(picked)
+        chosen = np.asarray(by_label("picked", picked, pmf))
         plt.bar(pmf.qs[chosen], pmf.ps[chosen], width=0.85, color=COLORS[1], label=label)
 
 
@@ -192,9 +194,7 @@ def plot_ranking(results: pd.DataFrame) -> None:
 def plot_arms(wins: pd.Series, losses: pd.Series) -> None:
     """Plot the posterior density of each arm's rate, labelled by the index."""
     names = [" / ".join(map(str, name)) if isinstance(name, tuple) else name for name in wins.index]
-    draw_arms(
-        plt.gca(), names, wins, losses if losses.index.equals(wins.index) else losses[wins.index]
-    )
+    draw_arms(plt.gca(), names, wins, by_label("losses", losses, wins))
 
 
 def plot_designs(designs: Mapping[str, np.ndarray], populations: Mapping[str, np.ndarray]) -> None:

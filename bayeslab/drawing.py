@@ -13,6 +13,7 @@ from matplotlib.font_manager import fontManager, get_font
 from numpy.typing import ArrayLike
 from scipy.stats import beta
 
+from bayeslab._support.arguments import aligned
 from bayeslab.style import COLORS, GUIDE, POSTERIOR, PRIOR
 
 MOST_ARMS = 40
@@ -61,10 +62,10 @@ def _font_for(letter: str) -> str | None:
     return None
 
 
-def _legible(names: Iterable[object]) -> tuple[list[str], list[str]]:
+def legible(names: Iterable[object], most: int = 34) -> tuple[list[str], list[str]]:
     """Labels that fit, differ and can be drawn, and the font families that they need."""
     texts = [" ".join(str(name).split()) for name in names]
-    texts = [f"{text[:20]}…{text[-13:]}" if len(text) > 34 else text for text in texts]
+    texts = [f"{text[: most - 14]}…{text[-13:]}" if len(text) > most else text for text in texts]
     fonts = {letter: _font_for(letter) for letter in set("".join(texts))}
     labels = []
     for row, text in enumerate(texts, 1):
@@ -81,7 +82,7 @@ def draw_arms(axes: Axes, names: Iterable[object], wins: ArrayLike, losses: Arra
 
     With more arms than colours, each gets a row of its own, and only the leaders are drawn.
     """
-    (labels, families), a, b = _legible(names), np.add(wins, 1.0), np.add(losses, 1.0)
+    (labels, families), a, b = legible(names), np.add(wins, 1.0), np.add(losses, 1.0)
     shapes = list(zip(labels, a, b, strict=True))
     if len(shapes) <= len(COLORS):
         for color, (label, *shape) in zip(COLORS, shapes, strict=False):
@@ -113,6 +114,9 @@ def draw_answers(
     axes: Axes, difficulties: ArrayLike, correct: ArrayLike, means: ArrayLike, sds: ArrayLike
 ) -> None:
     """Draw a test question by question: what was asked, and the belief after each answer."""
+    difficulties, correct, means, sds = aligned(
+        difficulties=difficulties, correct=correct, means=means, sds=sds
+    )
     asked, right = np.asarray(difficulties), np.asarray(correct, dtype=bool)
     mean, sd = np.asarray(means), np.asarray(sds)
     number = np.arange(1, len(asked) + 1)

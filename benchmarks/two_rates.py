@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from bayesian_testing.experiments import BinaryDataTest
 
+from bayeslab import bandits, priors
 from bayeslab.evidence import compare_rates
 from benchmarks.measure import report, seconds
 
@@ -33,6 +34,20 @@ def peer(k_a: int, n_a: int, k_b: int, n_b: int) -> float:
     return test.probabs_of_being_best(sim_count=20_000, seed=0)["B"]
 
 
+def verdicts() -> None:
+    rng = np.random.default_rng(0)
+    for days, arms, most in [(1, 4, None), (14, 2, None), (365, 20, 1), (3650, 20, None)]:
+        period, arm = np.indices((days, arms)).reshape(2, -1)
+        log = pd.DataFrame({"period": period, "arm": arm, "trials": 500})
+        log["successes"] = rng.binomial(500, rng.uniform(0.03, 0.08, days)[period])
+        ours = seconds(lambda log=log: bandits.summarize(log))
+        report(f"summarize, {days:,} days of {arms} arms", ours, "s", most=most)
+    for groups in [10, 1000, 10_000]:
+        hits = rng.binomial(1000, rng.beta(10, 190, groups))
+        ours = seconds(lambda hits=hits: priors.estimate_groups(hits, 1000))
+        report(f"estimate_groups, {groups:,} groups", ours, "s")
+
+
 def main() -> None:
     name, counts = experiments()
     some = counts[:300].tolist()
@@ -45,3 +60,7 @@ def main() -> None:
         report(f"{len(tests):,} {name} tests, per test against it", theirs / each, "x", least=least)
     each = seconds(lambda: compare_rates(*counts.T, effect_sd=0.3).lift) / len(counts)
     report("the same with each median lift", theirs / each, "x")
+
+    sd = seconds(lambda: priors.fit_effect_sd(*counts.T))
+    report(f"fit_effect_sd on {len(counts):,} tests", sd, "s")
+    verdicts()

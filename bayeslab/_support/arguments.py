@@ -56,6 +56,8 @@ def successes_in_trials(
 
 def beta_parameters(prior: Any, least: float, or_else: str = "") -> Floats:
     """Return a Beta prior's a and b."""
+    if hasattr(prior, "axes") and set(prior.index) == {"a", "b"}:
+        prior = prior[["a", "b"]]
     shape = numbers("prior", prior)
     if shape.shape != (2,) or hasattr(prior, "qs"):
         raise ValueError(f"prior must be Beta parameters (a, b){or_else}; got {prior!r:.60}")
@@ -77,14 +79,18 @@ def whole(name: str, value: Any, least: int, most: float = np.inf) -> int:
 
 
 def by_label(name: str, values: Any, like: Any) -> Any:
-    """`values` in the order of `like`, if both are pandas objects. Other labels are refused."""
-    if not (hasattr(values, "reindex") and hasattr(like, "reindex") and values.ndim == like.ndim):
+    """`values` in the order of `like`, if both are pandas objects. Other labels are refused.
+
+    Beside a DataFrame, a Series is matched to its columns, as it is when they broadcast.
+    """
+    if not (hasattr(values, "reindex") and hasattr(values, "axes") and hasattr(like, "axes")):
         return values
-    for axis, (theirs, ours) in enumerate(zip(values.axes, like.axes, strict=True)):
+    for back in range(1, min(values.ndim, like.ndim) + 1):
+        theirs, ours = values.axes[-back], like.axes[-back]
         if theirs.equals(ours):
             continue
         if theirs.is_unique and ours.is_unique and set(theirs) == set(ours):
-            values = values.reindex(ours, axis=axis)
+            values = values.reindex(ours, axis=values.ndim - back)
         # Beside names, pandas's own numbering is no label at all.
         elif not any(
             _is_default(a) and b.dtype.kind not in "iuf"
@@ -95,6 +101,34 @@ def by_label(name: str, values: Any, like: Any) -> Any:
                 f"got {list(theirs)!r:.60} beside {list(ours)!r:.60}"
             )
     return values
+
+
+def aligned(**arguments: Any) -> list[Any]:
+    """The arguments, with each pandas object in the order of those before it."""
+    done: list[Any] = []
+    for name, values in arguments.items():
+        for earlier in done:
+            values = by_label(name, values, earlier)
+        done.append(values)
+    return done
+
+
+def two_arms(k_a: Any, n_a: Any, k_b: Any, n_b: Any, most: float) -> list[Floats]:
+    """The successes and trials of two arms, as floats."""
+    k_a, n_a, k_b, n_b = aligned(k_a=k_a, n_a=n_a, k_b=k_b, n_b=n_b)
+    return [
+        *successes_in_trials("k_a", k_a, "n_a", n_a, most),
+        *successes_in_trials("k_b", k_b, "n_b", n_b, most),
+    ]
+
+
+def broadcast(*arrays: Floats) -> list[Floats]:
+    """The arrays, all in one shape."""
+    try:
+        return list(np.broadcast_arrays(*arrays))
+    except ValueError as error:
+        shapes = [array.shape for array in arrays]
+        raise ValueError(f"the arguments must broadcast; got shapes {shapes}") from error
 
 
 def _is_default(index: Any) -> bool:

@@ -61,9 +61,10 @@ class Table:
         for name in listed(names):
             own = [c for c in self.cells if key(name) in (key(c), key(self.headings[c]))]
             if not own:
-                raise Refusal(
-                    f"{keyword}= names {name!r}, but the columns are {quoted(self.cells)}"
-                )
+                problem = f"{keyword}= names {name!r}, but the columns are {quoted(self.cells)}"
+                ways: Any = {"To name another, fill in": {keyword: FILL_IN}}
+                ways["If there is none"] = {keyword: None}
+                raise Refusal(problem, ways if keyword in ("period", "by") else None)
             found += own
         return found
 

@@ -8,17 +8,27 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from bayeslab._support.arguments import Floats, by_label, grid_and_weights, numbers, require
+from bayeslab._support.arguments import Floats, aligned, grid_and_weights, numbers, require
 from bayeslab._support.errors import brief_errors
 from bayeslab._tables.cells import key
 from bayeslab.adaptive import _curve as curve
 from bayeslab.adaptive._belief import Belief
-from bayeslab.adaptive._scale import check_scale
+from bayeslab.adaptive._scale import check_prior, check_slopes
 
 MAX_ITEMS = 20_000
 SCORING_CELLS = 1_000_000
 # Working arrays of this size stay in the processor's cache.
 CACHED_CELLS = 16_000
+
+
+def _in_one_order(a: Any, b: Any, c: Any, names: Any) -> list[Any]:
+    """Series are matched to each other, and to `names` if those are their labels."""
+    b, a, c, names = aligned(b=b, a=a, c=c, names=names)
+    order = [] if names is None or isinstance(names, pd.Series) else list(names)
+    labels = [one.index for one in (b, a, c) if isinstance(one, pd.Series)]
+    if labels and len(order) == len(labels[0]) and set(order) == set(labels[0]):
+        return [*aligned(names=pd.Series(0, order), a=a, b=b, c=c)[1:], order]
+    return [a, b, c, order or names]
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -43,9 +53,8 @@ class ItemBank:
         D: float = 1,
         names: Sequence[Any] | None = None,
     ) -> None:
-        like = next((one for one in (b, a, c) if isinstance(one, pd.Series)), None)
-        pairs = [("a", a), ("b", b), ("c", c)]
-        given = [np.atleast_1d(numbers(name, by_label(name, one, like))) for name, one in pairs]
+        a, b, c, names = _in_one_order(a, b, c, names)
+        given = [np.atleast_1d(numbers(*pair)) for pair in [("a", a), ("b", b), ("c", c)]]
         sizes = {values.size for values in given}
         if (
             any(v.ndim > 1 for v in given)
@@ -64,6 +73,7 @@ class ItemBank:
             raise ValueError(
                 "D must be one scaling constant above 0; a fourth item parameter is not supported"
             )
+        check_slopes(float(D) * slopes, places)
         labels = tuple(map(str, range(1, len(places) + 1) if names is None else names))
         if not len(labels) == len(set(map(key, labels))) == len(places):
             raise ValueError(f"names must hold {len(places)} different names, one for each item")
@@ -149,7 +159,7 @@ def score(responses: Any, bank: ItemBank, prior: pd.Series) -> pd.DataFrame:
     matched to the items by name; an array's, by position.
     """
     answers, (grid, weights) = _answers(responses, bank), grid_and_weights(prior)
-    check_scale("difficulties", bank.b, grid, weights)
+    check_prior(bank.D * bank.a, bank.b, grid, weights)
     log_chances = np.log(bank.chances(grid))
     summary = np.empty((len(answers), 2))
     size = max(1, SCORING_CELLS // max(len(grid), len(bank)))

@@ -20,7 +20,7 @@ from bayeslab._tables.cells import key
 from bayeslab.adaptive._bank import ItemBank
 from bayeslab.adaptive._belief import Belief
 from bayeslab.adaptive._curve import chance_of
-from bayeslab.adaptive._scale import check_scale
+from bayeslab.adaptive._scale import check_prior
 from bayeslab.adaptive._selection import TABLE_STEPS, Strategy, by_information_table, by_merit
 from bayeslab.adaptive._simulation_loop import MAX_LENGTH, Results, check_abilities, sit
 
@@ -83,7 +83,7 @@ def simulate_bank(
         raise ValueError(f"target_sd must be one number above 0; got {target_sd!r}")
 
     grid, weights = grid_and_weights(prior)
-    check_scale("difficulties", bank.b, grid, weights)
+    check_prior(bank.D * bank.a, bank.b, grid, weights)
     if strategy is None and top == 1 and len(truths) * length > 3 * TABLE_STEPS:
         pick, width = by_information_table(bank, grid, length, len(truths)), length
     else:

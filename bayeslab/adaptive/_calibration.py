@@ -12,6 +12,7 @@ from bayeslab.adaptive._bank import ItemBank
 from bayeslab.adaptive._item_report import problem
 from bayeslab.adaptive._marginal_fit import Unsettled, fit
 from bayeslab.adaptive._marking import mark
+from bayeslab.adaptive._whole_test import judge_whole
 
 LEAST_PEOPLE, LEAST_ITEMS = 10, 3
 MOST_ITEMS, MOST_CELLS = 1000, 200_000_000
@@ -22,6 +23,9 @@ FLATTEST = 0.01
 class Calibration:
     """The `bank`, the marginal `log_likelihood`, a report on the `items`, and the marked `answers`.
 
+    `reliability` is Cronbach's alpha, or NaN if over a tenth of the answers are missing. `problem`
+    is a sentence if the whole test may measure nothing, and otherwise empty.
+
     An item whose slope is not above 0 is all but flat in the bank, so it moves no one's score.
     """
 
@@ -29,6 +33,8 @@ class Calibration:
     log_likelihood: float
     items: pd.DataFrame
     answers: pd.DataFrame = field(repr=False)
+    reliability: float
+    problem: str
 
 
 def _check_size(people: int, items: int) -> None:
@@ -104,8 +110,9 @@ def calibrate(
         found = fit(answers, guess, bool(shrink))
     except Unsettled as error:
         remedy = "Look for a column that copies another" if shrink else "Leave shrink=True"
+        item = names.tolist()[error.args[0]]
         raise ValueError(
-            f"the fit does not converge: the answers do not settle item {names[error.args[0]]!r}. "
+            f"the fit does not converge: the answers do not settle item {item!r}. "
             f"{remedy}, or drop that item"
         ) from None
 
@@ -121,4 +128,5 @@ def calibrate(
         found.log_likelihood,
         pd.DataFrame(items, names.rename("item")),
         pd.DataFrame(answers, people, names),
+        *judge_whole(answers, tallies, found.log_likelihood),
     )

@@ -49,6 +49,14 @@ def problem(
         return "Everyone got it right, so it tells no one apart."
     if slope < 0:
         return "Abler people got it right less often. Check the key."
+    # The model would put these down to a very hard item, whatever its slope.
+    luck = np.sqrt(guess * (1 - guess) * asked)
+    if right < guess * asked - CLEAR * luck:
+        return "Fewer got it right than would by guessing. Check the key."
+    if right <= guess * asked + luck:
+        scores = _other_evidence(fit, item, answers, guess)
+        if scores[answers == 1].mean() <= scores[answers == 0].mean():
+            return "Even abler people did no better than guessing. Check the key."
     if slope < WEAK_SLOPE:
         return "It hardly tells abler people from weaker ones. Check its wording and key."
     return ""

@@ -8,15 +8,16 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy.linalg import cho_factor, cho_solve
-from scipy.special import expit, logit
+from scipy.special import expit, log_softmax, logit
 
 from bayeslab._support.arguments import Floats
 from bayeslab._support.progress import progress
 
-GRID = np.linspace(-6, 6, 61)
-LOG_WEIGHTS = -(GRID**2) / 2 - np.log(np.exp(-(GRID**2) / 2).sum())
-POWERS = GRID ** np.arange(3)[:, None]
-PRIOR_MEANS, PRIOR_SDS = np.array([[1.0], [0.0]]), np.array([[0.6], [2.0]])
+PRIOR_SDS = np.array([[0.6], [2.0]])
+# The prior's centre is learned from the items, as if there were also this many usual ones.
+USUAL_ITEMS, USUAL = 10, np.array([[1.0], [0.0]])
+# In SDs of the narrowest posterior. Past this, sums over the grid would ripple.
+WIDEST_STEP, MOST_STEPS = 1.25, 600
 BLOCK = 1000
 MAX_ROUNDS = 2000
 STEEPEST = 20
@@ -37,11 +38,21 @@ class Fit(NamedTuple):
     abilities: Floats
 
 
+class _Grid:
+    """Abilities from -6 to 6, their log weights, and their first three powers."""
+
+    def __init__(self, steps: int) -> None:
+        self.points, self.step = np.linspace(-6, 6, steps + 1), 12 / steps
+        self.log_weights = log_softmax(-(self.points**2) / 2)
+        self.powers = self.points ** np.arange(3)[:, None]
+
+
 class _Curves:
     """For each item and grid point: the log chances, and their derivatives in the log odds."""
 
-    def __init__(self, params: Floats, guess: float) -> None:
-        logits = (params[0, :, None] * GRID + params[1, :, None]).clip(-30, 30)
+    def __init__(self, params: Floats, guess: float, grid: _Grid) -> None:
+        self.grid = grid
+        logits = (params[0, :, None] * grid.points + params[1, :, None]).clip(-30, 30)
         known, unknown = expit(logits), expit(-logits)
         right = guess + (1 - guess) * known
         self.log_right, self.log_wrong = np.log(right), np.log((1 - guess) * unknown)
@@ -70,7 +81,7 @@ class _Answers:
             block = slice(start, start + BLOCK)
             right, asked = self.right[block], self.asked[block if len(self.asked) > 1 else ...]
             logs = gain @ right.T
-            logs += base @ asked.T + LOG_WEIGHTS[:, None].astype(kind)
+            logs += base @ asked.T + curves.grid.log_weights[:, None].astype(kind)
             logs -= (peak := logs.max(axis=0))
             # The floor keeps clear of subnormal numbers, which are very slow.
             weights = np.exp(np.maximum(logs, -40, out=logs), out=logs)
@@ -88,32 +99,43 @@ def _counts(right: Floats, asked: Floats, weights: Floats) -> tuple[Floats, Floa
     )
 
 
-def _as_blocks(bend: Floats, precision: Floats) -> Floats:
+def _as_blocks(bend: Floats, powers: Floats, precision: Floats) -> Floats:
     """Each item's 2 x 2 curvature, from that in its log odds, with the prior's added."""
-    flat, cross, steep = POWERS @ bend.T
+    flat, cross, steep = powers @ bend.T
     return np.array([[steep + precision[0], cross], [cross, flat + precision[1]]])
 
 
+def _prior_centre(params: Floats) -> Floats:
+    """The typical slope and intercept.
+
+    Items count by their slopes, since then the prior neither stretches nor shifts the scale.
+    """
+    weights = np.maximum(params[0], 0)
+    return ((params @ weights)[:, None] + USUAL_ITEMS * USUAL) / (weights.sum() + USUAL_ITEMS)
+
+
 def _round(
-    params: Floats, data: _Answers, guess: float, precision: Floats
+    params: Floats, data: _Answers, curves: _Curves, precision: Floats
 ) -> tuple[Floats, Floats]:
     """Score the people, and refit the items. Also gives each move in standard errors."""
-    curves = _Curves(params, guess)
+    powers = curves.grid.powers
     parts = [_counts(*block[:3]) for block in data.posteriors(curves)]
     hits, trials, people = (np.sum(part, axis=0, dtype=float) for part in zip(*parts, strict=True))
     misses = trials - hits
-    pull = POWERS[1::-1] @ (hits * curves.up - misses * curves.down).T
-    pull -= precision * (params - PRIOR_MEANS)
+    pull = powers[1::-1] @ (hits * curves.up - misses * curves.down).T
+    pull -= precision * (params - _prior_centre(params))
     # With guessing, either the observed or the expected curvature alone can overshoot.
     bend = hits * curves.bend_right + misses * curves.bend_wrong
-    blocks = _as_blocks(np.maximum(bend, trials * curves.up * curves.down), precision + 1e-9)
+    blocks = _as_blocks(
+        np.maximum(bend, trials * curves.up * curves.down), powers, precision + 1e-9
+    )
     step = np.linalg.solve(blocks.T, pull.T[..., None])[..., 0].T
     slopes, intercepts = moved = params + step / np.maximum(1, abs(step).max(axis=0))
 
     # Alternating alone is slow to find the scale's centre and width, so they get a step too.
-    count, first, second = POWERS @ people
-    on_centre, on_width = (-precision * (moved - PRIOR_MEANS) @ slopes)[::-1]
-    stiffness = precision[:, 0] * (slopes @ slopes)
+    count, first, second = powers @ people
+    on_centre, on_width = (-precision * (moved - _prior_centre(moved)) @ slopes)[::-1]
+    stiffness = precision[:, 0] * min(slopes @ slopes, USUAL_ITEMS)
     centre = (first + on_centre) / (count + stiffness[1])
     width = np.exp((second - count + on_width) / (second + count + 2 * stiffness[0]))
     moved = np.array([slopes * width, intercepts + slopes * centre])
@@ -127,12 +149,12 @@ def _lost_information(
 
     The gradient is expanded in each posterior's orthogonal polynomials. Narrow ones need one term.
     """
-    items = right.shape[1]
+    items, points = right.shape[1], curves.grid.points
     if_right, if_asked = (
-        np.hstack([(part * GRID).T, part.T]).astype(np.float32)
+        np.hstack([(part * points).T, part.T]).astype(np.float32)
         for part in (curves.up + curves.down, -curves.down)
     )
-    lost, grid = np.zeros((2 * items, 2 * items)), GRID[:, None].astype(np.float32)
+    lost, grid = np.zeros((2 * items, 2 * items)), points[:, None].astype(np.float32)
     latest = np.sqrt(weights, dtype=np.float32)
     older, size = np.zeros_like(latest), np.zeros_like(latest[0])
     root = latest
@@ -149,23 +171,34 @@ def _lost_information(
     return lost
 
 
-def _conclude(params: Floats, data: _Answers, guess: float, precision: Floats) -> Fit:
-    curves, items = _Curves(params, guess), params.shape[1]
-    information, bend = np.zeros((2 * items, 2 * items)), np.zeros((items, len(GRID)))
+def _conclude(params: Floats, data: _Answers, curves: _Curves, precision: Floats) -> Fit:
+    powers, items = curves.grid.powers, params.shape[1]
+    information, bend = np.zeros((2 * items, 2 * items)), np.zeros(curves.up.shape)
     log_likelihood, abilities = 0.0, []
     for right, asked, weights, log_chance in data.posteriors(curves, np.float64):
         hits, trials, _ = _counts(right, asked, weights.astype(np.float32))
         bend += hits * curves.bend_right + (trials - hits) * curves.bend_wrong
-        mean, square = POWERS[1:] @ weights
+        mean, square = powers[1:] @ weights
         abilities.append([mean, square - mean**2])
         information -= _lost_information(curves, right, asked, weights, square - mean**2)
         log_likelihood += log_chance
     each = np.arange(items)
-    information.reshape(2, items, 2, items)[:, each, :, each] += _as_blocks(bend, precision).T
+    information.reshape(2, items, 2, items)[:, each, :, each] += _as_blocks(
+        bend, powers, precision
+    ).T
     try:
         inverse = cho_solve(cho_factor(information), np.eye(2 * items))
     except np.linalg.LinAlgError as error:
-        raise Unsettled(abs(params[0]).argmax()) from error
+        if not precision.any():
+            raise Unsettled(abs(params[0]).argmax()) from error
+        # Along such a ridge, only the prior bounds the error.
+        stiffness, directions = np.linalg.eigh(information)
+        inverse = directions / np.maximum(stiffness, precision.min()) @ directions.T
+    # Doubt about the prior's centre moves all the items together.
+    for part, own in enumerate(precision[:, 0] if precision.any() else []):
+        sway = own * inverse.reshape(-1, 2, items)[:, part].sum(axis=1)
+        learned = max(0, items - sway.reshape(2, items)[part].sum())
+        inverse += np.outer(sway, sway) / (own * (learned + USUAL_ITEMS))
     covariance = inverse.reshape(2, items, 2, items)[:, each, :, each].T
     return Fit(params, covariance, log_likelihood, np.hstack(abilities))
 
@@ -176,11 +209,18 @@ def fit(answers: Floats, guess: float, shrink: bool) -> Fit:
     asked = data.asked.sum(axis=0) * (data.people / len(data.asked))
     share = ((data.right.sum(axis=0) + 1) / (asked + 2) - guess) / (1 - guess)
     params = np.array([np.ones_like(share), 1.2 * logit(share.clip(0.02, 0.98))], dtype=float)
+    grid = _Grid(60)
     # The number of rounds is not known, so the bar counts without a total.
-    for _ in progress(iter(range(MAX_ROUNDS)), "Rounds of fitting"):
-        params, moves = _round(params, data, guess, precision)
+    for turn in progress(iter(range(MAX_ROUNDS)), "Rounds of fitting"):
+        curves = _Curves(params, guess, grid)
+        information = (asked / data.people * params[0] ** 2) @ (curves.up * curves.down)
+        if (excess := grid.step * np.sqrt(information.max()) / WIDEST_STEP) > 1:
+            grid = _Grid(min(MOST_STEPS, int(1.2 * excess * len(grid.points))))
+            curves = _Curves(params, guess, grid)
+        params, moves = _round(params, data, curves, precision)
         if abs(params[0]).max() > STEEPEST:
             raise Unsettled(abs(params[0]).argmax())
-        if moves.max() < TOLERANCE:
-            return _conclude(params, data, guess, precision)
+        # Answers that are only noise leave a flat ridge, and one point on it is as good as another.
+        if moves.max() < TOLERANCE * (max(1, turn / 30) if shrink else 1):
+            return _conclude(params, data, _Curves(params, guess, grid), precision)
     raise Unsettled(moves.argmax())

@@ -1,4 +1,4 @@
-"""Refuse a prior that is plainly on another scale, since it would give confident nonsense."""
+"""Refuse slopes or a prior that are plainly on another scale, and would give confident nonsense."""
 
 import numpy as np
 
@@ -7,6 +7,8 @@ from bayeslab._support.arguments import Floats
 # How far outside the prior's range, in widths of that range, and what share may be out there.
 # A test may be far too hard for its class, but a simulated class must fit its grid.
 LEEWAY = {"abilities": (0.1, 0.05), "difficulties": (0.5, 0.5)}
+# In log odds. Real tests have about 1 for both.
+MOST_APART, MOST_PER_SD = 10, 30
 
 
 def check_scale(what: str, values: Floats, grid: Floats, weights: Floats) -> None:
@@ -22,4 +24,27 @@ def check_scale(what: str, values: Floats, grid: Floats, weights: Floats) -> Non
         raise ValueError(
             f"prior must be on the same scale as the {what}, and cover them; it runs from "
             f"{low:.4g} to {high:.4g}, and they run from {values.min():.4g} to {values.max():.4g}"
+        )
+
+
+def check_slopes(slopes: Floats, difficulties: Floats) -> None:
+    """Raise if most items would be certain to be right, or wrong, for a middling person."""
+    apart = np.median(slopes * abs(difficulties - np.median(difficulties)))
+    if apart > MOST_APART:
+        raise ValueError(
+            f"a must be on the same scale as b. With a near {np.median(slopes):.3g} and b from "
+            f"{difficulties.min():.4g} to {difficulties.max():.4g}, no one could be in doubt on "
+            "most items. a is the change in log odds for each unit of b: if abilities have an SD "
+            "of 100, divide it by 100, or pass D=0.01"
+        )
+
+
+def check_prior(slopes: Floats, difficulties: Floats, grid: Floats, weights: Floats) -> None:
+    """Raise unless a bank and a prior could be on one scale."""
+    check_scale("difficulties", difficulties, grid, weights)
+    sd = np.sqrt(weights @ (grid - weights @ grid) ** 2)
+    if np.median(slopes) * sd > MOST_PER_SD:
+        raise ValueError(
+            f"a must be on the same scale as the prior, whose SD is {sd:.3g}; got a near "
+            f"{np.median(slopes):.3g}. a is the change in log odds for each unit of ability"
         )

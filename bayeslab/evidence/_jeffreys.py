@@ -1,4 +1,4 @@
-"""Jeffreys's words for the size of a Bayes factor."""
+"""Words for the size of a Bayes factor, on Jeffreys's scale, and for a probability."""
 
 import numpy as np
 
@@ -23,3 +23,10 @@ def describe(factor: float, alternative: str = "the alternative", null: str = "t
     shown = f"{size:,.0f}" if 100 <= size < 1e6 else f"{size:.3g}"
     margin = "beyond all measure" if size == np.inf else f"by {shown} to 1"
     return f"The data favour {winner} over {loser} {margin}: the evidence is {words}."
+
+
+def percent(chance: float) -> str:
+    """A probability as a percentage that never claims certainty."""
+    if not 0 <= chance <= 1:
+        raise ValueError(f"chance must be one probability, from 0 to 1; got {chance!r}")
+    return "under 1%" if chance < 0.01 else "over 99%" if chance > 0.99 else f"{chance:.0%}"

@@ -5,6 +5,7 @@ from bayeslab.explore._bandits import ab_test, horizons, lookahead, pooling, tho
 from bayeslab.explore._calibration import class_size, plot_item_fit
 from bayeslab.explore._casino import casino
 from bayeslab.explore._evidence import many_coins, planning, predictions, prior_width, sceptic
+from bayeslab.explore._own_data import plot_intervals, plot_lift
 from bayeslab.explore._quiz import quiz
 from bayeslab.explore._real_data import plot_joint, plot_shrinkage, shrinking, two_rates
 
@@ -17,8 +18,10 @@ __all__ = [
     "lookahead",
     "many_coins",
     "planning",
+    "plot_intervals",
     "plot_item_fit",
     "plot_joint",
+    "plot_lift",
     "plot_shrinkage",
     "pooling",
     "predictions",

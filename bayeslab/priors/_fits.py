@@ -1,21 +1,41 @@
 """Each fit is the most probable population, under a mild prior that keeps its spread above 0."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.optimize import minimize, minimize_scalar
 from scipy.special import expit, log_expit, logit
 
-from bayeslab._support.arguments import Floats, successes_in_trials
+from bayeslab._support.arguments import Floats, broadcast, successes_in_trials, two_arms
 from bayeslab._support.beta_integrals import log_whole
 from bayeslab._support.errors import brief_errors
-from bayeslab.evidence import compare_rates
+from bayeslab.evidence._given_total import log_factors
 
 MAX_TRIALS = 10**10
 
 
-def _log_prior(log_spread: float, usual: float) -> float:
+def _log_prior(log_spread: Any, usual: float) -> Any:
     """Plain maximum likelihood often says that groups are exactly alike. Data seldom can."""
     return log_spread - np.exp(log_spread) / usual
+
+
+def groups_of(k: ArrayLike, n: ArrayLike) -> tuple[Floats, Floats]:
+    """Return the successes and trials of two or more groups."""
+    hits, trials = np.broadcast_arrays(*successes_in_trials("k", k, "n", n, MAX_TRIALS))
+    if hits.ndim != 1 or np.count_nonzero(trials) < 2:
+        raise ValueError(
+            f"k and n must list at least two groups with trials; got shape {hits.shape}"
+        )
+    return hits, trials
+
+
+def log_posterior(centre: Any, log_spread: Any, hits: Floats, trials: Floats, usual: float) -> Any:
+    """For populations with this mean, in log odds, and this log of 1 / sqrt(a + b)."""
+    a, b = (np.expand_dims(expit(side * centre) * np.exp(-2 * log_spread), -1) for side in (1, -1))
+    pooled = (hits.sum() + 1) / (trials.sum() + 2)
+    fit = np.sum(log_whole(a + hits, b + (trials - hits), pooled) - log_whole(a, b, pooled), -1)
+    return fit + log_expit(centre) + log_expit(-centre) + _log_prior(log_spread, usual)
 
 
 @brief_errors
@@ -24,21 +44,14 @@ def fit_beta(k: ArrayLike, n: ArrayLike) -> tuple[float, float]:
 
     It allows for the spread between groups, and for doubt about their mean. It is always finite.
     """
-    hits, trials = np.broadcast_arrays(*successes_in_trials("k", k, "n", n, MAX_TRIALS))
-    if hits.ndim != 1 or np.count_nonzero(trials) < 2:
-        raise ValueError(
-            f"k and n must list at least two groups with trials; got shape {hits.shape}"
-        )
+    hits, trials = groups_of(k, n)
     if 2 * hits.sum() > trials.sum():
         # Floats are finer near 0 than near 1.
         return fit_beta(trials - hits, trials)[::-1]
     pooled = (hits.sum() + 1) / (trials.sum() + 2)
 
     def cost(point: Floats) -> float:
-        centre, log_spread = point
-        a, b = expit([centre, -centre]) * np.exp(-2 * log_spread)
-        fit = np.sum(log_whole(a + hits, b + (trials - hits), pooled) - log_whole(a, b, pooled))
-        return -(fit + log_expit(centre) + log_expit(-centre) + _log_prior(log_spread, 0.1))
+        return -log_posterior(point[0], point[1], hits, trials, 0.1)
 
     spreads = np.arange(-12.0, 1)
     start = min(
@@ -59,12 +72,16 @@ def fit_beta(k: ArrayLike, n: ArrayLike) -> tuple[float, float]:
 
 @brief_errors
 def fit_effect_sd(k_a: ArrayLike, n_a: ArrayLike, k_b: ArrayLike, n_b: ArrayLike) -> float:
-    """The `effect_sd` of `evidence.compare_rates` that best describes these past experiments."""
+    """The `effect_sd` of `evidence.compare_rates` that best describes these past experiments.
+
+    Each is taken given its total of successes, so its base rate needs no prior, however rare.
+    """
+    counts = np.reshape(broadcast(*two_arms(k_a, n_a, k_b, n_b, MAX_TRIALS)), (4, -1))
+    if counts.shape[1] < 2:
+        raise ValueError("the counts must list at least two experiments")
+    tables, repeats = np.unique(counts, axis=1, return_counts=True)
 
     def cost(log_sd: float) -> float:
-        factors = compare_rates(k_a, n_a, k_b, n_b, effect_sd=np.exp(log_sd)).log_factor
-        if np.size(factors) < 2:
-            raise ValueError("the counts must list at least two experiments")
-        return -(factors.sum() + _log_prior(log_sd, 1))
+        return -(repeats @ log_factors(tables, np.exp(log_sd)) + _log_prior(log_sd, 1))
 
     return float(np.exp(minimize_scalar(cost, bounds=(-13, 2), options={"xatol": 1e-3}).x))

@@ -10,7 +10,15 @@ from pytest import approx
 from scipy.special import expit, logsumexp, roots_hermitenorm
 from statsmodels.tools.numdiff import approx_fprime, approx_hess
 
-from bayeslab.adaptive import ItemBank, calibrate, read_items, read_responses, save_table, score
+from bayeslab.adaptive import (
+    ItemBank,
+    calibrate,
+    read_items,
+    read_responses,
+    save_table,
+    score,
+    simulate_bank,
+)
 
 # Bock and Lieberman (1970), section 7.
 LSAT_COUNTS = (
@@ -196,3 +204,72 @@ def test_awkward_options_and_columns_are_marked_as_a_teacher_would(tmp_path):
     assert list(calibrate(written, key="correct answer").items.answered) == [6, 18, 18, 6]
     strict = calibrate(written, key="correct answer", blanks_are_wrong=True).answers
     assert list(strict.sum()) == [6] * 4 and list(strict.count()) == [18] * 4
+
+
+def steep(people, items, seed, guess=0):
+    rng = np.random.default_rng(seed)
+    bank = ItemBank(rng.uniform(0.8, 2, items), rng.normal(0, 1, items), guess)
+    return bank, rng.random((people, items)) < bank.prob_correct(rng.normal(size=people))
+
+
+@pytest.mark.parametrize(
+    ("people", "items", "runs"), [(300, 60, 12), (1000, 300, 5), (2000, 300, 4), (1000, 1000, 3)]
+)
+def test_the_prior_does_not_pull_the_scale(people, items, runs):
+    ratios, covered = [], []
+    for seed in range(runs):
+        truth, answers = steep(people, items, seed)
+        report = calibrate(answers).items
+        ratios.append(report.a.mean() / truth.a.mean())
+        covered.append(
+            [abs(report[p] - getattr(truth, p)) < 1.96 * report[f"{p}_error"] for p in "ab"]
+        )
+    assert np.mean(ratios) == approx(1, abs=0.05) and np.mean(covered, axis=(0, 2)).min() >= 0.88
+
+
+@pytest.mark.parametrize(("people", "guess"), [(10, 0), (30, 0), (300, 0.25)])
+def test_clean_answers_to_the_most_items_converge(people, guess):
+    truth, answers = steep(people, 1000, 0, guess)
+    report = calibrate(answers, guessing=guess).items
+    assert np.mean(abs(report.a - truth.a) < 1.96 * report.a_error) >= 0.88
+
+
+def test_reliability_is_cronbachs_alpha(sat12, outside):
+    admission = read_responses(outside / "msatb.csv", ignore="gender")
+    fits = calibrate(sat12[0], key=sat12[1]), calibrate(admission)
+    assert [fit.reliability for fit in fits] == approx([0.798, 0.766], abs=0.0005)
+    assert not any(fit.problem for fit in fits)
+
+
+def test_reliability_survives_a_few_blanks_and_not_many():
+    whole, few, many = (simulated(2000, 20, 0, missing=share)[1] for share in (0, 0.05, 0.3))
+    alpha = 20 / 19 * (1 - whole.var(axis=0).sum() / whole.sum(axis=1).var())
+    assert calibrate(np.vstack([whole, np.full((900, 20), np.nan)])).reliability == approx(alpha)
+    assert calibrate(few).reliability == approx(alpha, abs=0.01)
+    assert np.isnan(calibrate(many).reliability)
+
+
+@pytest.mark.parametrize(("people", "items", "runs"), [(30, 20, 60), (12, 60, 30), (2000, 5, 15)])
+def test_coin_flips_are_said_to_measure_nothing_and_real_tests_are_not(people, items, runs):
+    rng = np.random.default_rng(0)
+    flips = [calibrate(rng.random((people, items)) < 0.5) for _ in range(runs)]
+    assert np.mean(["may measure nothing" in fit.problem for fit in flips]) >= 0.9
+    assert np.mean([fit.reliability for fit in flips]) < 0.05
+    assert not any(calibrate(steep(people, items, seed)[1]).problem for seed in range(runs))
+
+
+def test_an_adaptive_tests_answers_do_measure_something():
+    truth, rng = steep(1, 100, 0)[0], np.random.default_rng(0)
+    sat = simulate_bank(truth, rng.normal(size=1500), length=20, prior=PRIOR, seed=rng, top=10)
+    answers = np.full((1500, 100), np.nan)
+    np.put_along_axis(answers, sat.items.astype(int), sat.correct, axis=1)
+    assert calibrate(answers).problem == ""
+
+
+def test_a_wrong_key_does_not_pass_for_a_hard_item_when_people_guess():
+    flags = []
+    for seed in range(30):
+        answers = steep(100, 15, seed, 0.25)[1]
+        answers[:, 0] = ~answers[:, 0] & (np.random.default_rng(seed).random(100) < 1 / 3)
+        flags.append(calibrate(answers, guessing=0.25).items.problem != "")
+    assert np.mean(flags, axis=0)[0] > 0.85 and np.mean(flags, axis=0)[1:].mean() < 0.03

@@ -7,7 +7,7 @@ from pytest import approx
 from scipy.integrate import quad
 from scipy.special import betaln, expit, log_expit, logit
 
-from bayeslab.evidence import compare_rates
+from bayeslab.evidence import compare_rates, percent, visitors_needed
 
 TRIALS = st.integers(0, 30) | st.sampled_from([1000, 10**6, 10**9])
 ARM = TRIALS.flatmap(lambda n: st.tuples(st.sampled_from([0, n]) | st.integers(0, n), st.just(n)))
@@ -120,3 +120,65 @@ def test_bad_input_is_named(counts, sd, phrase):
         compare_rates(*counts, effect_sd=sd)
     with pytest.raises(ValueError, match="level"):
         compare_rates(1, 2, 1, 2, effect_sd=1).lift_interval(90)
+
+
+@pytest.mark.parametrize(
+    ("rate", "trials"), [(0.001, 2000), (0.05, 40), (0.05, 10**7), (0.95, 300)]
+)
+def test_the_interval_for_the_lift_covers(rate, trials):
+    rng = np.random.default_rng(0)
+    effects = rng.normal(0, 0.4, 400)
+    rates = expit(logit(rate) + np.array([-effects, effects]) / 2)
+    k_a, k_b = rng.binomial(trials, rates)
+    low, high = compare_rates(k_a, trials, k_b, trials, effect_sd=0.4).lift_interval(0.9)
+    lifts = rates[1] / rates[0] - 1
+    assert np.mean((low < lifts) & (lifts < high)) == approx(0.9, abs=0.045)
+
+
+def test_the_chance_of_a_lift_matches_draws_from_the_posterior():
+    rng = np.random.default_rng(0)
+    a, b = rng.beta(108, 2294, 400_000), rng.beta(123, 2229, 400_000)
+    wide = compare_rates(107, 2400, 122, 2350, effect_sd=20)
+    lifts = np.array([-2, 0, 0.1, 0.4, 9])
+    assert wide.prob_lift_above(lifts) == approx(
+        np.mean(b / a - 1 > lifts[:, None], axis=1), abs=0.005
+    )
+    assert wide.prob_lift_above(0) == approx(wide.prob_b_better, abs=0.001)
+
+
+def test_a_huge_factor_is_infinite_without_a_warning():
+    assert compare_rates(10**5, 10**7, 10**6, 10**7, effect_sd=1).factor == np.inf
+
+
+@pytest.mark.parametrize(
+    ("rate", "lift", "sd", "chance"),
+    [
+        (0.05, 0.1, 0.3, 0.8),
+        (0.0001, 0.5, 0.1, 0.8),
+        (0.6, 0.4, 1, 0.8),
+        (0.98, 0.01, 0.3, 0.5),
+        (0.05, -0.2, 0.1, 0.95),
+    ],
+)
+def test_the_visitors_needed_give_the_chance_that_was_asked_for(rate, lift, sd, chance):
+    n, rng = visitors_needed(rate, lift, effect_sd=sd, chance=chance), np.random.default_rng(0)
+    k_a, k_b = rng.binomial(n, [[rate], [rate * (1 + lift)]], (2, 3000))
+    assert np.mean(compare_rates(k_a, n, k_b, n, effect_sd=sd).factor >= 10) == approx(
+        chance, abs=0.04
+    )
+
+
+@pytest.mark.parametrize(
+    ("rate", "lift", "message"),
+    [(0.95, 0.1, "between 0 and 1"), (0.1, 0, "differ"), (1e-6, 1e-4, "needs over")],
+)
+def test_a_lift_that_no_experiment_could_show_is_refused(rate, lift, message):
+    with pytest.raises(ValueError, match=message):
+        visitors_needed(rate, lift, effect_sd=0.3)
+
+
+def test_a_percentage_never_claims_certainty():
+    assert [percent(p) for p in (0, 0.004, 0.5, 0.99, 0.995, 1)] == ["under 1%"] * 2 + [
+        "50%",
+        "99%",
+    ] + ["over 99%"] * 2

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
-from scipy.special import expit
+from scipy.special import expit, logit
 from scipy.stats import beta
 
 from bayeslab import priors
@@ -43,9 +43,8 @@ def test_upworthy_and_the_flippers(outside):
     arms = pd.read_csv(outside / "upworthy_exploratory.csv").query("randomization_risk == 0")
     assert priors.fit_beta(arms.clicks, arms.impressions) == approx((2.290, 165.9), rel=0.002)
     a, b = (arms[arms.arm == arm].set_index("test_id") for arm in (1, 2))
-    # 0.305 is a normal approximation's figure. The exact model gives 0.318.
     assert priors.fit_effect_sd(a.clicks, a.impressions, b.clicks, b.impressions) == approx(
-        0.305, abs=0.015
+        0.324, abs=0.003
     )
     people = pd.read_csv(outside / "bartos_flippers.csv")
     fit = beta(*priors.fit_beta(people.same, people.flips))
@@ -71,3 +70,39 @@ def test_upworthy_winners_deliver_less_than_they_claim(outside):
     predicted = claimed * 0.305**2 / (0.305**2 + variance)
     lifts = [np.expm1((np.sign(claimed) * x)[won].mean()) for x in (claimed, later, predicted)]
     assert won.sum() == approx(830, rel=0.1) and lifts == approx([1.27, 0.51, 0.40], abs=0.07)
+
+
+@pytest.mark.parametrize(
+    ("trials", "rate", "experiments"),
+    [
+        (1000, 0.001, 4000),
+        (100, 0.02, 2000),
+        (3000, 0.011, 400),
+        (10**7, 0.3, 300),
+        (10, 0.5, 2000),
+        (100, 0.98, 2000),
+    ],
+)
+def test_an_effect_sd_is_recovered_however_rare_the_successes(trials, rate, experiments):
+    fits = []
+    for seed in range(9):
+        rng = np.random.default_rng(seed)
+        effects = rng.normal(0, 0.5, experiments)
+        k_a, k_b = rng.binomial(trials, expit(logit(rate) + np.array([-effects, effects]) / 2))
+        fits.append(priors.fit_effect_sd(k_a, trials, k_b, trials))
+    # With two successes an experiment, luck alone moves a fit by a tenth.
+    assert np.mean(fits) == approx(0.5, rel=0.2 if trials * rate < 2 else 0.1)
+    assert np.mean(abs(np.array(fits) - 0.5) < 0.1) > 0.75
+
+
+@pytest.mark.parametrize(
+    ("mean", "trials"), [(1e-4, 50_000), (0.05, 20), (0.5, 10**6), (0.99, 500)]
+)
+def test_a_learned_prior_covers_the_next_groups(mean, trials):
+    rng, covered = np.random.default_rng(0), []
+    truth = beta(*(np.array([mean, 1 - mean]) * 4 / min(mean, 1 - mean)))
+    for _ in range(20):
+        fit = priors.fit_beta(rng.binomial(trials, truth.rvs(200, rng)), trials)
+        covered.append(np.diff(truth.cdf(beta.interval(0.9, *fit))))
+    # One Beta cannot hold the doubt about the spread, which shows with one success a group.
+    assert (0.8 if trials == 20 else 0.86) < np.mean(covered) < 0.94

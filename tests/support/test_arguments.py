@@ -9,7 +9,7 @@ from empiricaldist import Pmf
 from pytest import approx
 from scipy.stats import norm
 
-from bayeslab import adaptive, bandits, evidence
+from bayeslab import adaptive, bandits, evidence, priors
 from bayeslab.adaptive import ItemBank
 from bayeslab.bandits import _best_arm
 
@@ -29,7 +29,7 @@ SAT_BANK = ItemBank(0.015, 500 + 100 * BANK.b, 0.2)
         adaptive.prob_correct,
         lambda wins, losses: bandits.lookahead_index(wins, losses, 10),
         lambda wins, losses: bandits.greedy(wins, losses, 10, np.random.default_rng(0)),
-        lambda a, b: ItemBank(b, a, 0).a,
+        lambda a, b: ItemBank(b, a, 0, D=1e-4).a,
     ],
 )
 def test_series_are_matched_by_label(function):
@@ -112,3 +112,36 @@ def test_next_item_needs_less_memory_than_its_input():
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < answers.nbytes
+
+
+NAMED = pd.DataFrame({"k": [10, 40, 25], "n": [100, 900, 400], "sd": [0.1, 0.5, 2]}, list("xyz"))
+K, N, SD = (NAMED[column] for column in NAMED)
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        lambda turn: evidence.compare_rates(10, N, 15, turn(N + 50), effect_sd=0.3).log_factor,
+        lambda turn: evidence.compare_rates(10, N, 15, 200, effect_sd=turn(SD)).log_factor,
+        lambda turn: evidence.compare_rates(K, 1000, 15, turn(N), effect_sd=turn(SD)).lift,
+        lambda turn: evidence.bayes_factor(pd.DataFrame([K, K + 5]), turn(N)),
+        lambda turn: priors.fit_effect_sd(10, N, turn(K), 1000),
+        lambda turn: priors.fit_beta(K, turn(N)),
+        lambda turn: priors.estimate_groups(K, turn(N)).estimate,
+        lambda turn: bandits.prob_best([1, 5], [3, 4], turn(pd.Series({"a": 1, "b": 9}))),
+        lambda turn: ItemBank(turn(SD), turn(K / 100), 0, names=list("xyz")).to_frame(),
+        lambda turn: ItemBank(SD, K / 100, 0, names=turn(N)).names == ("100", "900", "400"),
+    ],
+)
+def test_labels_are_matched_in_every_argument(call):
+    assert np.asarray(call(lambda one: one.iloc[::-1])) == approx(np.asarray(call(lambda one: one)))
+
+
+def test_slopes_on_another_scale_are_refused():
+    difficulties = np.linspace(350, 650, 18)
+    with pytest.raises(ValueError, match="same scale as b.*D=0.01"):
+        adaptive.read_items(pd.DataFrame({"b": difficulties}))
+    with pytest.raises(ValueError, match="same scale as the prior"):
+        adaptive.score(np.ones(18), ItemBank(1, np.full(18, 500), 0), SAT_PRIOR)
+    mended = adaptive.read_items(pd.DataFrame({"b": difficulties}), D=0.01)
+    assert 30 < adaptive.score(np.arange(18) < 9, mended, SAT_PRIOR).sd[0] < 70

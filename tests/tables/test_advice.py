@@ -176,6 +176,15 @@ def test_a_sheet_an_encoding_and_a_zip(tmp_path):
         adaptive.read_items(path)
 
 
+def test_a_period_that_the_file_does_not_have(saved):
+    call = "bandits.read_experiment(path, period='date')"
+    assert plain(follow(call, [("is none",)], path=saved(ARMS + "A,90,5\nB,80,7"))) == AB
+    assert (
+        plain(follow(call, [("another", "day")], path=saved("day," + ARMS + "1,A,9,5")))[0][0]
+        == "1"
+    )
+
+
 def test_a_call_names_the_readers_own_variables():
     my_table = pd.DataFrame([*AB, ["NA", 1, 1]], columns=["arm", "trials", "wins"])
     assert plain(follow("bandits.read_experiment(mine)", [("leave",)], mine=my_table)) == AB
