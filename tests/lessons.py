@@ -92,3 +92,14 @@ def title_after(view, *values):
     figure = view.figure
     labels = [label for axes in figure.axes for label in axes.get_legend_handles_labels()[1]]
     return " ".join([figure.get_suptitle(), *(a.get_title("left") for a in figure.axes), *labels])
+
+
+def own_cells(number, first, changes, **names):
+    """Run a chapter's last cells, from the one that holds `first`, after a reader's `changes`."""
+    cells = [cell.source for cell in read(number).cells if cell.cell_type == "code"]
+    code = "\n".join(cells[next(i for i, cell in enumerate(cells) if first in cell) :])
+    for old, new in changes.items():
+        assert old in code
+        code = code.replace(old, new)
+    names = lesson(number).names | names | {"rng": np.random.default_rng(0)}
+    return run(code.replace("adaptive.save_table", "print"), names), SimpleNamespace(**names)

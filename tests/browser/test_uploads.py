@@ -29,7 +29,7 @@ def run_with(page, lab_url, request):
         for reader, (_, call) in uploads.items():
             cell = page.locator(".jp-CodeCell .cm-content", has_text=reader)
             lines = cell.locator(".cm-line").all_inner_texts()
-            cell.fill(re.sub(r'"data/.*"', call, "\n".join(line.rstrip() for line in lines)))
+            cell.fill(re.sub(r'"data/.*?"', call, "\n".join(line.rstrip() for line in lines)))
         for menu, command in [("Edit", "editmenu:clear-all"), ("Run", "runmenu:run-all")]:
             page.get_by_role("menuitem", name=menu, exact=True).click()
             page.locator(f'.lm-Menu [data-command="{command}"]').click()
@@ -41,7 +41,7 @@ def run_with(page, lab_url, request):
 
 
 def test_chapter_06_on_a_daily_log(run_with):
-    upload = DOWNLOADS / "daily_counts.csv", '"daily_counts.csv", period="date"'
+    upload = DOWNLOADS / "daily_counts.csv", '"daily_counts.csv"'
     shown = run_with("06", {"read_experiment": upload})
     assert re.search(r"old\s+1500\s+60\s.*new\s+1500\s+75\s", shown, re.S)
 

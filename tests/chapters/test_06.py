@@ -83,3 +83,9 @@ def test_many_versions(c):
 def test_thompsons_false_alarms_depend_on_the_shared_rate(c):
     rare, common = (c.replay(bandits.thompson, [rate, rate])[1] for rate in (0.05, 0.9))
     assert rare < 0.3 and common == approx(9, abs=1.5)
+
+
+def test_totals_credit_the_sale_to_an_arm_and_periods_do_not(c):
+    assert c.from_totals > 0.99 and c.day_by_day == approx(0.5, abs=0.02)
+    assert (c.summary.successes / c.summary.trials).idxmax() == "video"
+    assert c.summary["P(best)"].idxmax() == "shorter form" and abs(c.summary.lift["video"]) < 0.05

@@ -1,11 +1,14 @@
+import re
+
 import numpy as np
 import pandas as pd
+import pytest
 from every_chapter import *
-from lessons import Answers, title_after
+from lessons import Answers, own_cells, read, run, title_after
 from pytest import approx
 from scipy.special import betaln
 
-from bayeslab import explore
+from bayeslab import bandits, explore
 
 ANSWERS = {
     "prob_worth_it": Answers(
@@ -67,3 +70,33 @@ def test_upworthy_under_uniform_priors(outside):
 def test_try_it():
     view = explore.two_rates()
     assert "barely" in title_after(view, 5000) and "is strong" in title_after(view, 10_000)
+
+
+@pytest.mark.parametrize(
+    ("counts", "phrases"),
+    [
+        ("(100_000, 10**7), (1_000_000, 10**7)", ["beyond all measure", "better is over 99%"]),
+        ("(0, 40), (0, 55)", ["barely|neither", "visitors to each"]),
+        ("(400, 10**6), (410, 10**6)", [r"lift is about \+1\.\d%"]),
+    ],
+)
+def test_the_own_data_cells_on_other_counts(counts, phrases):
+    said, _ = own_cells("10", "my_a, my_b =", {"(107, 2400), (122, 2350)": counts})
+    assert all(re.search(phrase, said) for phrase in phrases)
+
+
+@pytest.mark.parametrize(
+    "counts", [(300, 1000, 330, 1000), (40, 10**5, 55, 10**5), (950, 1000, 960, 990)]
+)
+def test_the_grids_follow_other_counts(counts):
+    cells = [cell.source for cell in read("10").cells if cell.cell_type == "code"]
+    last = next(i for i, cell in enumerate(cells) if "assert" in cell)
+    code = "\n".join(cell for cell in cells[: last + 1] if "check." not in cell)
+    with np.errstate(invalid="ignore"):
+        run(code.replace("107, 2400, 122, 2350", str(counts)), names := {})
+    (k_a, n_a, k_b, n_b), better = counts, names["joint"][names["difference"] > 0].sum()
+    assert better == approx(bandits.prob_best([k_a, k_b], [n_a - k_a, n_b - k_b])[1], abs=0.01)
+    apart = betaln(k_a + 1, n_a - k_a + 1) + betaln(k_b + 1, n_b - k_b + 1)
+    assert np.log(names["uniform_factor"]) == approx(
+        apart - betaln(k_a + k_b + 1, n_a + n_b - k_a - k_b + 1), abs=0.01
+    )

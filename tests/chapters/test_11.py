@@ -1,6 +1,10 @@
+import re
+
 import numpy as np
+import pandas as pd
+import pytest
 from every_chapter import *
-from lessons import Answers
+from lessons import Answers, own_cells
 from pytest import approx
 
 ANSWERS = {
@@ -31,10 +35,10 @@ def test_the_batters(c):
 
 def test_the_counties(c):
     assert max(*c.by_rate[:5], *c.by_rate[-5:]) < 3600 and np.median(c.people) == 6445
-    assert 301 * c.scatter(c.cases) == approx(773, rel=0.005) and (c.a, c.b) == approx(
+    assert 301 * c.scatter(c.cases, c.people) == approx(773, rel=0.005) and (c.a, c.b) == approx(
         (22.56, 6291), rel=0.03
     )
-    below = (c.made_up < c.scatter(c.cases)).mean()
+    below = (c.made_up < c.scatter(c.cases, c.people)).mean()
     assert below["one rate for all"] == 1 and 0.05 < below["a rate for each"] < 0.95
 
 
@@ -48,3 +52,27 @@ def test_what_a_learned_prior_is_worth(c):
         and misled > 10
         and c.stopping.loc["days"].iloc[1] > c.stopping.loc["days"].iloc[0]
     )
+
+
+def test_the_airport_is_named_and_the_kiosk_is_shrunk(c):
+    assert list(c.groups.index[c.groups.problem != ""]) == ["Airport"] and c.verdict == "passes"
+    assert c.groups.estimate[["Airport", "Kiosk"]].tolist() == approx([0.24, 0.05], abs=0.005)
+
+
+@pytest.mark.parametrize("rate", [0.0001, 0.0004, 0.5, 0.99])
+def test_the_own_data_cells_work_at_any_rate(rate):
+    rng = np.random.default_rng(0)
+    rates = rng.beta(*(np.array([rate, 1 - rate]) * 20 / min(rate, 1 - rate)), 12)
+    table = pd.DataFrame({"name": list("abcdefghijkl"), "trials": 400_000})
+    table["successes"] = rng.binomial(400_000, rates)
+    said, c = own_cells(
+        "11", "simulated_shops", {'"data/simulated_shops.csv"': "table"}, table=table
+    )
+    shown = [float(line.split()[2]) for line in said.splitlines() if re.match(r"[a-l] ", line)]
+    assert shown == approx(list(100 * c.groups.estimate), rel=0.001) and "passes" in said
+
+
+def test_scatter_is_near_one_by_luck_alone_at_any_rate(c):
+    rng, sizes = np.random.default_rng(0), np.full(4000, 50_000)
+    for rate in [0.0001, 0.5, 0.99]:
+        assert c.scatter(rng.binomial(sizes, rate), sizes) == approx(1, abs=0.08)

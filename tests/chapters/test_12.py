@@ -1,10 +1,12 @@
+import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 from every_chapter import *
-from lessons import Answers
+from lessons import Answers, own_cells
 from pytest import approx
 from scipy.stats import chi2
 
-from bayeslab import adaptive
+from bayeslab import adaptive, explore
 
 ANSWERS = {
     "all_five": Answers(
@@ -50,3 +52,25 @@ def test_the_saved_bank_scores_the_marked_answers_alike(c):
     bank = adaptive.read_items(c.my_fit.bank.to_frame().round(3))
     again = adaptive.score(adaptive.read_responses(c.my_fit.answers, bank), bank, c.prior)
     assert again["mean"].to_numpy() == approx(c.my_scores["mean"].to_numpy(), abs=0.01)
+
+
+def test_the_samples_wrong_key_is_found_and_mended(c):
+    planets = "Which planet is the hottest?"
+    assert list(c.my_fit.items.index[c.my_fit.items.problem != ""]) == [planets]
+    _, mended = own_cells("12", "my_key =", {"my_key = None": f"my_key = {{{planets!r}: 'Venus'}}"})
+    assert not any(mended.my_fit.items.problem) and mended.my_fit.reliability > c.my_fit.reliability
+
+
+def test_coin_flips_are_called_so_and_a_blank_script_gets_no_score():
+    flips = pd.DataFrame(1.0 * (np.random.default_rng(0).random((31, 20)) < 0.5))
+    flips.iloc[30] = np.nan
+    said, c = own_cells("12", "my_key =", {}, my_answers=flips)
+    assert "may measure nothing" in said and list(c.my_scores.answered[-2:]) == [20, 0]
+    assert list(c.my_scores["mean"].isna()) == [False] * 30 + [True]
+
+
+def test_a_class_of_25_gets_three_dots_and_whole_titles(c):
+    explore.plot_item_fit(adaptive.calibrate(c.my_answers[:25]))
+    panels = plt.gcf().axes
+    assert [" ".join(axes.get_title("left").split()) for axes in panels] == list(c.my_answers)
+    assert {len(axes.lines[-1].get_xdata()) for axes in panels} == {3}
