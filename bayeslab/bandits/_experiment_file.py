@@ -32,6 +32,29 @@ def _grouping(column: str, groups: Groups) -> dict[str, Any]:
     }
 
 
+def _claim_columns(table: Table, given: dict[str, Any], names: Groups) -> dict[str, str]:
+    """The arm's column, and those of one or two of trials, successes and losses."""
+    found: dict[str, str] = {}
+    for role in sorted(given, key=lambda role: given[role] is None):
+        # Any two counts give the third. But beside an unknown column, "failures" may be others.
+        is_spare = role != "arm" and len(found.keys() - {"arm"}) == 2
+        is_unsure = role == "losses" and "successes" not in found and bool(table.unused[1:])
+        if column := table.claim(role, given[role], () if is_spare or is_unsure else names[role]):
+            found[role] = column
+    lacking = [role for role in ("arm", "successes") if role not in found]
+    if lacking := [role for role in lacking if role == "arm" or "losses" not in found]:
+        is_counted = "trials" in found or {"successes", "losses"} <= found.keys()
+        cases = {case: [*lacking, role] for case, role in COUNTED.items() if not is_counted}
+        cases["Otherwise" if cases else "To say which"] = lacking
+        if "successes" in lacking and is_counted:
+            cases["If there are just the trials and the failures"] = [*lacking[:-1], "losses"]
+        table.lack(" or ".join(lacking), cases)
+    if "trials" not in found and (ties := [c for c in table.unused if key(c) in ("draws", "ties")]):
+        ways = {"To leave them out": {"ignore": ties}}
+        raise Refusal(f"to count {ties[0]!r} as trials, add a column of all the trials", ways)
+    return {role: found[role] for role in USUAL if role in found}
+
+
 def _counts(table: Table, labels: list[str], columns: dict[str, str]) -> list[np.ndarray]:
     """The trials and the successes in each row, from any two of trials, successes and losses."""
     is_empty = table.labels(list(columns.values())) == ""
@@ -129,24 +152,9 @@ def read_experiment(
     table = read_table(path, [names["arm"], names["successes"] + names["losses"]], few, **reading)
     groups = {"by": [table.claim("by", name) for name in listed(by)]}
     groups["period"] = [table.claim("period", name) for name in listed(period)]
-    count, found = table.claim("count", count), dict[str, str]()
-    for role in sorted(given, key=lambda role: given[role] is None):
-        # Any two of the counts give the third.
-        is_spare = role != "arm" and len(found.keys() - {"arm"}) == 2
-        if column := table.claim(role, given[role], () if is_spare else names[role]):
-            found[role] = column
-    columns = {role: found[role] for role in USUAL if role in found and role != "arm"}
-    lacking = ["arm"] * ("arm" not in found) + ["successes"] * (columns.keys() <= {"trials"})
-    if lacking:
-        is_counted = "trials" in found or len(columns) > 1
-        cases = {case: [*lacking, role] for case, role in COUNTED.items() if not is_counted}
-        cases["Otherwise" if cases else "To say which"] = lacking
-        table.lack(" or ".join(lacking), cases)
-    if "trials" not in found and (ties := [c for c in table.unused if key(c) in ("draws", "ties")]):
-        ways: Any = {"To leave them out": {"ignore": ties}}
-        raise Refusal(f"to count {ties[0]!r} as trials, add a column of all the trials", ways)
-
-    labels = [*groups["by"], *groups["period"], found["arm"]]
+    count = table.claim("count", count)
+    columns = _claim_columns(table, given, names)
+    labels = [*groups["by"], *groups["period"], columns.pop("arm")]
     leave_out_footnotes(table, list(columns.values()))
     if len(columns) > 1:
         leave_out_summaries(table, labels, list(columns.values()), people=False)
@@ -156,9 +164,9 @@ def read_experiment(
     codes, is_repeat = table.codes(labels)
     if len(columns) > 1:
         totals = _counts(table, labels, columns)
-        if is_repeat.any() and "trials" in found and not table.unused and totals[1].max() == 1:
-            ways = {"If it counts the visitors who had that result": {"count": found["trials"]}}
-            raise Refusal(f"arms repeat, so {found['trials']!r} may not be their trials", ways)
+        if is_repeat.any() and "trials" in columns and not table.unused and totals[1].max() == 1:
+            ways = {"If it counts the visitors who had that result": {"count": columns["trials"]}}
+            raise Refusal(f"arms repeat, so {columns['trials']!r} may not be their trials", ways)
         _check_counts(table, labels, is_repeat, groups)
     elif is_repeat.any():
         results, sizes = _results(table, *columns.values()), None
@@ -177,4 +185,6 @@ def read_experiment(
     result = {column: table.read(column) for column in groups["by"]}
     result |= {"period": table.labels(groups["period"], text)} if period else {}
     counts = dict(zip(["trials", "successes"], np.array(totals, np.int64), strict=True))
-    return pd.DataFrame(result | {"arm": table.read(labels[-1])} | counts)
+    experiment = pd.DataFrame(result | {"arm": table.read(labels[-1])} | counts)
+    experiment.attrs = {"by": groups["by"]} if by else {}
+    return experiment

@@ -20,11 +20,14 @@ MOST_CELLS = 1_000_000
 
 def _tests(experiment: pd.DataFrame, by: Any) -> list[str]:
     """The columns that tell separate tests apart. An id or a measurement cannot."""
-    others = experiment.columns.difference(["arm", "period", *COUNTS], sort=False)
+    others = experiment.columns.difference(["arm", *COUNTS], sort=False)
     if by is not None:
         if unknown := [name for name in listed(by) if name not in others]:
             raise ValueError(f"by names {quoted(unknown)}, but could name only {quoted(others)}")
         return listed(by)
+    if as_read := [name for name in experiment.attrs.get("by", []) if name in others]:
+        return as_read
+    others = others.drop("period", errors="ignore")
     found = [c for c in others if experiment[c].dtype.kind != "f" and not experiment[c].is_unique]
     arms = experiment.groupby(found, dropna=False).arm.nunique() if found else None
     if arms is not None and (arms == 1).mean() > 0.5 and experiment.arm.nunique() > 1:
@@ -75,7 +78,7 @@ def summarize(
     wins, trials = successes_in_trials(
         "successes", experiment.successes, "trials", experiment.trials, MAX_COUNT
     )
-    labels = [*tests, "arm", *(["period"] if "period" in experiment else [])]
+    labels = list(dict.fromkeys([*tests, "arm", *experiment.columns.intersection(["period"])]))
     if experiment[labels].isna().any(axis=None):
         raise ValueError(f"experiment must have a value in every row of {quoted(labels)}")
     if (is_repeat := experiment.duplicated(labels)).any():

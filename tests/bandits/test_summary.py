@@ -157,3 +157,8 @@ def test_a_daily_log_gets_one_verdict_for_each_arm():
 def test_bad_input_is_named(change, options, message):
     with pytest.raises(ValueError, match=message):
         bandits.summarize(log_of([1, 2, 3, 4], 100).assign(**change), **options)
+
+
+def test_what_was_read_with_by_is_judged_apart_whatever_it_is_called():
+    experiment = bandits.read_experiment(log_of([[5, 9], [9, 5]], 100), by="period")
+    assert list(bandits.summarize(experiment)["P(best)"] > 0.5) == [False, True, True, False]

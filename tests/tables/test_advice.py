@@ -108,6 +108,8 @@ SETTLED = [
     ("experiment", ARMS + "Total for May,170,12\nA,90,5\nB,80,7", [("sums up",)], AB),
     ("experiment", ARMS + "A,90,5\nB,80,7\nC,,", [("leave the row",)], AB),
     ("experiment", "arm,wins,losses,draws\nA,5,85,9\nB,7,73,9", [("leave",)], AB),
+    ("experiment", "arm,visitors,failures,sales\nA,90,1,5\nB,80,2,7", [("which", "sales")], AB),
+    ("experiment", "arm,patients,deaths,cost\nA,90,85,5\nB,80,73,7", [("the failures", "deaths")], AB),
     ("experiment", "arm,converted,users\nA,No,85\nA,Yes,5\nB,No,73\nB,Yes,7", [("had that result",)], AB),
     ("experiment", "arm,converted,count\nA,0,85\nA,1,5\nB,0,73\nB,1,7", [("had that result",)], AB),
     ("experiment", "day,arm,views,wins\nMon,A,9,1\nTue,A,8,3\nMon,B,7,2\nTue,B,9,1\nMai,A,17,4\nMai,B,16,3", [("periods",), ("sums up",)],
