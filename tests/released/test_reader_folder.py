@@ -1,6 +1,6 @@
-"""Release 0.1.0 keeps working: its names, and a reader's folder that it wrote.
+"""Each release keeps working: its names, and a reader's folder that it wrote.
 
-In the stored folder chapter 00 is untouched, and the others hold an answer to every exercise.
+In a stored folder chapter 00 is untouched, and the others hold an answer to every exercise.
 """
 
 import ast
@@ -18,10 +18,19 @@ import pytest
 from bayeslab._command.cli import main
 
 HERE = Path(__file__).parent
-NAMES = (HERE / "names.txt").read_text(encoding="utf-8").splitlines()[1:]
+NAMES = [
+    name
+    for listing in ["names.txt", "names_0.2.0.txt"]
+    for name in (HERE / listing).read_text(encoding="utf-8").splitlines()[1:]
+]
+FIRST = [f"{number:02}" for number in range(10)]
+FOLDERS = {
+    "reader_folder.tar.xz": FIRST,
+    "reader_folder_0.2.0.tar.xz": [*FIRST, "10", "11", "12", "00b", "02b", "05b", "06b", "08b"],
+}
 
 
-@pytest.mark.parametrize("released", NAMES)
+@pytest.mark.parametrize("released", dict.fromkeys(NAMES))
 def test_a_name_takes_the_arguments_that_it_took(released):
     name, bracket, rest = released.partition("(")
     found = pkgutil.resolve_name(name)
@@ -40,26 +49,29 @@ def test_a_name_takes_the_arguments_that_it_took(released):
 
 
 @pytest.fixture
-def folder(tmp_path):
-    with tarfile.open(HERE / "reader_folder.tar.xz") as stored:
-        stored.extractall(tmp_path, filter="data")
+def folder(tmp_path, stored):
+    with tarfile.open(HERE / stored) as archive:
+        archive.extractall(tmp_path, filter="data")
     return tmp_path
 
 
-def test_start_keeps_the_work_and_updates_the_rest(folder, tmp_path_factory):
-    work = {path: path.read_bytes() for path in folder.glob("0[1-9]_*.ipynb")}
+@pytest.mark.parametrize("stored", FOLDERS)
+def test_start_keeps_the_work_and_updates_the_rest(folder, stored, tmp_path_factory):
+    work = {path: path.read_bytes() for path in folder.glob("*.ipynb") if path.name[:3] != "00_"}
     fresh = tmp_path_factory.mktemp("fresh")
     for one in (folder, fresh):
         main(["start", str(one), "--no-launch"])
-    assert len(work) == 9 and work == {path: path.read_bytes() for path in work}
+    assert len(work) == len(FOLDERS[stored]) - 1 and work == {
+        path: path.read_bytes() for path in work
+    }
     for path in fresh.rglob("[!.]*.*"):
         twin = folder / path.relative_to(fresh)
         assert twin in work or twin.read_bytes() == path.read_bytes()
 
 
-@pytest.mark.parametrize("number", range(10))
+@pytest.mark.parametrize(("stored", "number"), [(s, n) for s in FOLDERS for n in FOLDERS[s]])
 def test_a_released_chapter_runs_and_its_answers_are_still_right(folder, number):
-    (chapter,) = folder.glob(f"{number:02}_*.ipynb")
+    (chapter,) = folder.glob(f"{number}_*.ipynb")
     cells = [c for c in json.loads(chapter.read_bytes())["cells"] if c["cell_type"] == "code"]
     program = "\n".join("".join(cell["source"]) for cell in cells)
     result = subprocess.run(

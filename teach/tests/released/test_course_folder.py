@@ -1,4 +1,4 @@
-"""A course folder that release 0.1.0 wrote, graded and had marked keeps every mark."""
+"""A course folder that a release wrote, graded and had marked keeps every mark."""
 
 import shutil
 import tarfile
@@ -11,11 +11,22 @@ from classroom import grade, hand_in, solved, table
 from bayeslab._command.cli import main
 
 
-@pytest.fixture
-def course(tmp_path):
-    with tarfile.open(Path(__file__).with_name("course_folder.tar.xz")) as stored:
+def unpacked(name, tmp_path):
+    with tarfile.open(Path(__file__).with_name(name)) as stored:
         stored.extractall(tmp_path / "course", filter="data")
     return tmp_path / "course"
+
+
+@pytest.fixture
+def course(tmp_path):
+    """From release 0.1.0."""
+    return unpacked("course_folder.tar.xz", tmp_path)
+
+
+@pytest.fixture
+def rostered(tmp_path):
+    """From release 0.2.0, with Canvas's gradebook as its roster."""
+    return unpacked("course_folder_0.2.0.tar.xz", tmp_path)
 
 
 def assert_kept(before, after, columns=None):
@@ -54,3 +65,29 @@ def test_superseded_work_is_still_recognised(sandbox, course, tmp_path):
 def test_a_released_assignment_grades_new_work(sandbox, course, tmp_path, name):
     download = hand_in(tmp_path / "in", {"di.ipynb": solved(course, name)})
     assert grade(course, download, name=name)["di"]["score"] == "19"
+
+
+@pytest.mark.parametrize("options", [[], ["--timeout", "90"]], ids=["refresh", "regrade"])
+def test_a_course_with_a_roster_keeps_its_grades_comments_and_upload(sandbox, rostered, options):
+    before, upload = (table(rostered / f"grades/evidence{end}.csv") for end in ("", "-upload"))
+    assert upload["Lovelace, Ada"]["evidence (12)"] == "24.50" and len(before) == 3
+    for folder in ("grades", "feedback"):
+        shutil.rmtree(rostered / folder)
+    main(["assign", str(rostered)])
+    main(["grade", str(rostered), "evidence", *options])
+    assert_kept(before, table(rostered / "grades/evidence.csv"))
+    assert table(rostered / "grades/evidence-upload.csv") == upload
+    page = rostered / "feedback/lovelaceada_101/evidence/evidence.html"
+    assert "Give both numbers." in page.read_text(encoding="utf-8")
+    assert not list(rostered.rglob("*-edited-*"))
+
+
+@pytest.mark.parametrize(
+    ("name", "points"),
+    [("evidence", "19"), ("bandits", "19"), ("adaptive", "19"), ("project", "10")],
+)
+def test_a_course_with_a_roster_grades_new_work(sandbox, rostered, tmp_path, name, points):
+    download = hand_in(tmp_path / "in", {f"youngcy_103_9300_{name}.ipynb": solved(rostered, name)})
+    # The remembered gradebook has a column for only two of them.
+    column = ["--column", "project"] if name in ("bandits", "adaptive") else []
+    assert grade(rostered, download, *column, name=name)["youngcy_103"]["score"] == points
