@@ -28,6 +28,9 @@ def _in_one_order(a: Any, b: Any, c: Any, names: Any) -> list[Any]:
     labels = [one.index for one in (b, a, c) if isinstance(one, pd.Series)]
     if labels and len(order) == len(labels[0]) and set(order) == set(labels[0]):
         return [*aligned(names=pd.Series(0, order), a=a, b=b, c=c)[1:], order]
+    if names is None and labels and labels[0].is_unique:
+        is_numbering = labels[0].equals(pd.RangeIndex(len(labels[0])))
+        return [a, b, c, None if is_numbering else labels[0]]
     return [a, b, c, order or names]
 
 
@@ -35,7 +38,8 @@ def _in_one_order(a: Any, b: Any, c: Any, names: Any) -> list[Any]:
 class ItemBank:
     """Items with P(right) = c + (1 - c) / (1 + exp(-D a (ability - b))).
 
-    `a`, `b` and `c` each hold a value for every item, or one for all. `names` default to 1, 2, ...
+    `a`, `b` and `c` each hold a value for every item, or one for all. `names` default to the labels
+    of a Series, or else to 1, 2, ...
     """
 
     a: Floats

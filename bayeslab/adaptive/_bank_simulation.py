@@ -10,6 +10,7 @@ from bayeslab._support.arguments import (
     Floats,
     Integers,
     Seed,
+    by_label,
     generator,
     grid_and_weights,
     numbers,
@@ -87,7 +88,17 @@ def simulate_bank(
     if strategy is None and top == 1 and len(truths) * length > 3 * TABLE_STEPS:
         pick, width = by_information_table(bank, grid, length, len(truths)), length
     else:
-        merit = strategy or (lambda i, belief: bank.information(belief.mean()))
+
+        def merit(i: int, belief: Belief) -> ArrayLike:
+            if strategy is None:
+                return bank.information(belief.mean())
+            if (
+                isinstance(merits := strategy(i, belief), pd.Series)
+                and merits.index.dtype.kind == "O"
+            ):
+                return by_label("the strategy's ratings", merits, pd.Series(0, list(bank.names)))
+            return merits
+
         pick, width = by_merit(merit, len(bank), top, rng), len(bank)
     # Rows for each wrong answer, then each right one, then no answer at all.
     likelihoods = np.vstack(

@@ -23,7 +23,7 @@ FLATTEST = 0.01
 class Calibration:
     """The `bank`, the marginal `log_likelihood`, a report on the `items`, and the marked `answers`.
 
-    `reliability` is Cronbach's alpha, or NaN if over a tenth of the answers are missing. `problem`
+    `reliability` is Cronbach's alpha, or NaN if those who sat left over a tenth blank. `problem`
     is a sentence if the whole test may measure nothing, and otherwise empty.
 
     An item whose slope is not above 0 is all but flat in the bank, so it moves no one's score.
@@ -128,5 +128,5 @@ def calibrate(
         found.log_likelihood,
         pd.DataFrame(items, names.rename("item")),
         pd.DataFrame(answers, people, names),
-        *judge_whole(answers, tallies, found.log_likelihood),
+        *judge_whole(answers, tallies, guess, found.log_likelihood),
     )

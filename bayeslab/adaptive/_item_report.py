@@ -51,11 +51,11 @@ def problem(
         return "Abler people got it right less often. Check the key."
     # The model would put these down to a very hard item, whatever its slope.
     luck = np.sqrt(guess * (1 - guess) * asked)
-    if right < guess * asked - CLEAR * luck:
-        return "Fewer got it right than would by guessing. Check the key."
     if right <= guess * asked + luck:
-        scores = _other_evidence(fit, item, answers, guess)
-        if scores[answers == 1].mean() <= scores[answers == 0].mean():
+        scores, known = _other_evidence(fit, item, answers, guess), ~np.isnan(answers)
+        lead = (scores[answers == 1] - scores[known].mean()).sum()
+        error = scores[known].std() * np.sqrt(right * (1 - right / asked))
+        if lead <= (CLEAR * error if right < guess * asked - CLEAR * luck else 0):
             return "Even abler people did no better than guessing. Check the key."
     if slope < WEAK_SLOPE:
         return "It hardly tells abler people from weaker ones. Check its wording and key."

@@ -42,9 +42,15 @@ def check_slopes(slopes: Floats, difficulties: Floats) -> None:
 def check_prior(slopes: Floats, difficulties: Floats, grid: Floats, weights: Floats) -> None:
     """Raise unless a bank and a prior could be on one scale."""
     check_scale("difficulties", difficulties, grid, weights)
-    sd = np.sqrt(weights @ (grid - weights @ grid) ** 2)
+    mean = weights @ grid
+    sd = np.sqrt(weights @ (grid - mean) ** 2)
     if np.median(slopes) * sd > MOST_PER_SD:
         raise ValueError(
             f"a must be on the same scale as the prior, whose SD is {sd:.3g}; got a near "
             f"{np.median(slopes):.3g}. a is the change in log odds for each unit of ability"
+        )
+    if abs(np.median(slopes * (mean - difficulties))) > MOST_APART:
+        raise ValueError(
+            f"prior must be on the same scale as the difficulties; its mean is {mean:.4g}, and "
+            f"they run from {difficulties.min():.4g} to {difficulties.max():.4g}"
         )

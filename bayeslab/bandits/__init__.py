@@ -7,9 +7,11 @@ from bayeslab.bandits._optimal import optimal_value
 from bayeslab.bandits._policies import greedy, lookahead, pick_best, thompson, ucb, with_prior
 from bayeslab.bandits._simulation import Runs, simulate
 from bayeslab.bandits._summary import summarize
+from bayeslab.bandits._words import describe
 
 __all__ = [
     "Runs",
+    "describe",
     "expected_loss",
     "greedy",
     "lookahead",

@@ -178,6 +178,10 @@ def read_experiment(
         _check_visitors(table, groups)
         table.account.append("each row is one result")
     else:
+        if period and table.codes(labels[-1:])[1].any():
+            table.notices.append(
+                "If each row is one visitor, the periods must be days, not moments"
+            )
         table.lack("the trials", {case: [role] for case, role in COUNTED.items()})
     table.report(path, explain)
 

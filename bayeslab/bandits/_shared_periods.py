@@ -8,7 +8,7 @@ from functools import lru_cache
 
 import numpy as np
 from scipy.optimize import brentq
-from scipy.special import expit, logit, stdtrit
+from scipy.special import expit, logit, softmax, stdtrit
 
 from bayeslab._support.arguments import Floats
 
@@ -23,6 +23,8 @@ def _points(dimensions: int, size: int) -> tuple[Floats, Floats]:
 
     freedom = 4 + 4 * dimensions
     places = (qmc.Sobol(dimensions, scramble=False).random(size) * size).astype(np.intp)
+    # Left as they are, the first points lie in far corners, where they could take all the weight.
+    places ^= np.random.default_rng(0).integers(size, size=dimensions)
     points = stdtrit(freedom, (np.arange(size) + 0.5) / size)[places]
     return points, -(freedom + 1) / 2 * np.log1p(points**2 / freedom).sum(axis=1)
 
@@ -106,15 +108,22 @@ def possible_worlds(wins: Floats, trials: Floats, effect_sd: float) -> tuple[Flo
     root = np.linalg.cholesky(differences @ np.linalg.solve(curvature, differences.T))
     size = np.clip(WORLDS_AN_ARM * arms, LEAST_WORLDS, max(LEAST_WORLDS, MOST_CELLS / trials.size))
     points, log_density = _points(arms, 2 ** int(np.log2(size)))
-    moves = np.hstack([np.zeros((len(points), 1)), points[:, :-1] @ root.T])
-    rises = points[:, -1] / np.sqrt((trials * expit(logits) * expit(-logits)).sum())
-    logs = _log_likelihood(wins, trials, logits, stretch, moves @ design.T, rises)
-    logs -= precision * arms * (effects + moves).var(axis=1) / 2 + log_density
-    chances = np.exp(logs - logs.max())
+    base_error = (trials * expit(logits) * expit(-logits)).sum() ** -0.5
+    for _ in range(2):
+        moves = np.hstack([np.zeros((len(points), 1)), points[:, :-1] @ root.T])
+        rises = base_error * points[:, -1]
+        logs = _log_likelihood(wins, trials, logits, stretch, moves @ design.T, rises)
+        logs -= precision * arms * (effects + moves).var(axis=1) / 2 + log_density
+        if 1 / np.square(chances := softmax(logs)).sum() > len(chances) / 2:
+            break
+        # A few worlds have most of the weight, so the posterior is skewed. Aim at its mean, which
+        # softer weights point to more steadily.
+        softness = max(1, logs.std())
+        points = points + softness * (softmax(logs / softness) @ points - points.mean(axis=0))
 
     # The typical period is one whose base would give the experiment's own total.
     sizes, offsets = trials.sum(axis=0), design @ effects
     base = brentq(lambda base: sizes @ expit(base + offsets) - wins.sum(), -200, 200)
     weights = sizes * expit(base + offsets) * expit(-base - offsets)
     bases = base + rises - moves @ design.T @ weights / weights.sum()
-    return bases[:, None] + effects + moves, chances / chances.sum()
+    return bases[:, None] + effects + moves, chances

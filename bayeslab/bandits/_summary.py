@@ -40,6 +40,13 @@ def _verdict(wins: Floats, trials: Floats, effect_sd: float) -> Floats:
     """A row of VERDICT for each arm, from counts that are (periods, arms)."""
     if wins.shape[1] > MAX_ARMS:
         raise ValueError(f"experiment must have at most {MAX_ARMS:,} arms in a test")
+    sizes, is_shared = trials.sum(axis=1), np.count_nonzero(trials, axis=1) > 1
+    if not is_shared.any() or (np.median(sizes) < 5 and sizes @ is_shared < sizes.sum() / 2):
+        raise ValueError(
+            "the arms were seldom or never tried in the same period, so their effects cannot be "
+            "told from a drift. If the periods are moments, make them days or weeks. If the rate "
+            "cannot have drifted, leave the periods out"
+        )
     # In a fixed order, so that the table's own makes no difference. Like records get like verdicts.
     records = np.unique(
         np.vstack([trials.sum(axis=0), wins.sum(axis=0)]), axis=1, return_inverse=True

@@ -135,8 +135,8 @@ def visitors_needed(rate: float, lift: float, *, effect_sd: float, chance: float
     rates, sd = np.array([rate, rate * (1 + lift)]), effect_sds(effect_sd)
     if not (lift and rates.min() > 0 and rates.max() < 1):
         raise ValueError(
-            "rate and rate x (1 + lift) must differ, and lie between 0 and 1; "
-            f"got {rates[0]:.4g} and {rates[1]:.4g}"
+            f"a lift of {lift:g} takes a rate of {rates[0]:.4g} to {rates[1]:.4g}, but they must "
+            "differ, and lie between 0 and 1. Choose another lift; near 1, count the failures"
         )
     if not 0.5 <= chance <= 0.99:
         raise ValueError(f"chance must be from 0.5 to 0.99; got {chance:g}")

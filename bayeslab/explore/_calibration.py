@@ -51,8 +51,12 @@ def plot_item_fit(fit: adaptive.Calibration, items: Sequence[str] | None = None)
             axes.plot(*points, "o", color=LIKELIHOOD, markersize=6)
         if not is_sound[name]:
             axes.set_facecolor("#FBE9DD")
-            axes.text(0.97, 0.5, "look", transform=axes.transAxes, ha="right", weight="bold")
-        axes.set_title("\n".join(titles[place]), fontsize=9, family=families)
+        axes.set_title(
+            "\n".join(titles[place]),
+            fontsize=9,
+            family=families,
+            weight="normal" if is_sound[name] else "bold",
+        )
         axes.label_outer()
     if items is None and len(names) < len(is_sound):
         figure.suptitle(f"{len(names)} of the {len(is_sound):,} items. Name others with items=")

@@ -19,13 +19,18 @@ def plot_intervals(
     *,
     beside: str | None = None,
     percent: bool = False,
+    ranked: bool = False,
 ) -> None:
     """For each row, its `middle` column as a dot, on a line from its `low` to its `high`.
 
-    The column `beside` is drawn as crosses. If there are many rows, they are sorted and not named.
+    The column `beside` is drawn as crosses. `ranked` puts the highest first. Many rows are always
+    ranked, and then only some are named.
     """
     is_few = len(table) <= MOST_ARMS
-    rows = table if is_few else table.sort_values(middle, ascending=False)
+    order = np.arange(len(table))
+    if ranked or not is_few:
+        order = np.argsort(-table[middle].to_numpy(), kind="stable")
+    rows = table.iloc[order]
     places, size = np.arange(len(rows)), 6 if is_few else 2
     _, axes = plt.subplots(figsize=(7, 1.3 + 0.22 * min(len(rows), MOST_ARMS if is_few else 14)))
     axes.hlines(places, rows["low"], rows["high"], POSTERIOR, alpha=0.5, linewidth=size / 2)
@@ -33,14 +38,13 @@ def plot_intervals(
     if beside:
         axes.plot(rows[beside], places, "x", color=LIKELIHOOD, markersize=size, label=beside)
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
-    if is_few:
-        names = [" / ".join(map(str, n)) if isinstance(n, tuple) else n for n in rows.index]
-        labels, families = legible(names)
-        axes.set_yticks(places, labels, family=families, size=9)
-        heading = " / ".join(str(name or "name") for name in rows.index.names)
-        axes.set_ylabel(heading.capitalize(), parse_math=False)
-    else:
-        axes.set_ylabel("Rank")
+    labels, families = legible(
+        " / ".join(map(str, n)) if isinstance(n, tuple) else n for n in table.index
+    )
+    named = places if is_few else np.linspace(0, len(rows) - 1, 8).astype(int)
+    axes.set_yticks(named, [labels[n] for n in order[named]], family=families, size=9)
+    heading = " / ".join(str(name or "name") for name in rows.index.names).capitalize()
+    axes.set_ylabel(heading if is_few else f"{heading} ({len(rows):,}, ranked)", parse_math=False)
     if percent:
         axes.xaxis.set_major_formatter(PERCENT)
     axes.set(xlabel=label, ylim=(len(rows) - 0.4, -0.6))

@@ -25,7 +25,8 @@ def groups_of(k: ArrayLike, n: ArrayLike) -> tuple[Floats, Floats]:
     hits, trials = np.broadcast_arrays(*successes_in_trials("k", k, "n", n, MAX_TRIALS))
     if hits.ndim != 1 or np.count_nonzero(trials) < 2:
         raise ValueError(
-            f"k and n must list at least two groups with trials; got shape {hits.shape}"
+            f"k and n must list at least two groups with trials; got {np.count_nonzero(trials)}, "
+            f"in shape {hits.shape}"
         )
     return hits, trials
 

@@ -84,7 +84,7 @@ def _belonging(hits: Floats, trials: Floats) -> tuple[np.ndarray, Populations]:
     groups, inside = int(np.count_nonzero(trials)), trials > 0
     least, found = FALSE_ALARMS / groups, (latest := _populations(hits, trials))
     # An odd group vouches for itself, and for its like. So we try the population without them.
-    for _ in range(min(MOST_HIDDEN, (groups + 1) // 4) if groups <= FEW_GROUPS else 0):
+    for _ in range(min(MOST_HIDDEN, (groups - 1) // 3) if groups <= FEW_GROUPS else 0):
         oddest = np.where(inside, _surprise(hits, trials, latest), np.inf).argmin()
         inside[oddest] = False
         latest = _populations(hits[inside], trials[inside])

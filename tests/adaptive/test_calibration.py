@@ -273,3 +273,13 @@ def test_a_wrong_key_does_not_pass_for_a_hard_item_when_people_guess():
         answers[:, 0] = ~answers[:, 0] & (np.random.default_rng(seed).random(100) < 1 / 3)
         flags.append(calibrate(answers, guessing=0.25).items.problem != "")
     assert np.mean(flags, axis=0)[0] > 0.85 and np.mean(flags, axis=0)[1:].mean() < 0.03
+
+
+def test_two_idle_scripts_do_not_make_coin_flips_a_test():
+    flips = np.random.default_rng(0).random((20, 25, 20)) < 0.5
+    flips[:, :2] = False
+    assert np.mean([bool(calibrate(answers).problem) for answers in flips]) >= 0.9
+
+
+def test_a_hard_item_of_sat12_is_not_taken_for_a_wrong_key(sat12):
+    assert calibrate(sat12[0], key=sat12[1], guessing=0.2).items.problem["Item.6"] == ""

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -162,3 +164,59 @@ def test_bad_input_is_named(change, options, message):
 def test_what_was_read_with_by_is_judged_apart_whatever_it_is_called():
     experiment = bandits.read_experiment(log_of([[5, 9], [9, 5]], 100), by="period")
     assert list(bandits.summarize(experiment)["P(best)"] > 0.5) == [False, True, True, False]
+
+
+@pytest.mark.parametrize(
+    "trials",
+    [[[2000, 0], [0, 2000]], [[1, 0], [0, 1]] * 200 + [[1, 1]] * 5],
+    ids=["before and after", "moments"],
+)
+def test_arms_that_were_not_tried_together_are_refused(trials):
+    with pytest.raises(ValueError, match="same period"):
+        verdict(np.array(trials) // 20, trials)
+
+
+def test_each_test_gets_its_own_sentences():
+    rows = [["x", "A", 2400, 107], ["x", "B", 2350, 122], ["x", "C", 0, 0], ["y", "A", 9, 1]]
+    rows += [["z", "A", 10**9, 50_100_000], ["z", "B", 10**9, 50_000_000]]
+    table = pd.DataFrame(rows, columns=["test", "arm", "trials", "successes"])
+    x, y, z = re.split(r"^\w:$", bandits.describe(bandits.summarize(table)), flags=re.M)[1:]
+    assert "'B', with a chance of 87%" in x and "about +15%, with a 90% interval of -6% to +4" in x
+    assert "no verdict: 'C'" in x and "nothing to compare" in y
+    assert "'A', with a chance of over 99%" in z and "'B' over 'A' is about -0.200%" in z
+
+
+def exact_chances(wins, trials, sd):
+    """Given the middle log odds, the arms are independent. This sums over both on fine grids."""
+    grid, middles = (
+        np.linspace(-9, 9, 1501),
+        logit(wins.sum() / trials.sum()) + np.linspace(-1.6, 1.6, 81) * sd,
+    )
+    likelihoods = softmax(wins[:, None] * grid - trials[:, None] * np.logaddexp(0, grid), axis=1)
+    logs, chances = [], []
+    for middle in middles:
+        masses = likelihoods * norm.pdf(grid, middle, sd / np.sqrt(2)) + 1e-300
+        logs.append(np.log(masses.sum(axis=1)).sum())
+        masses /= masses.sum(axis=1, keepdims=True)
+        below = np.log(masses.cumsum(axis=1) - masses / 2)
+        chances.append((masses * np.exp(below.sum(axis=0) - below)).sum(axis=1))
+    return softmax(logs) @ chances
+
+
+@pytest.mark.parametrize(
+    ("arms", "visitors", "rate", "sd"),
+    [
+        (8, 200, 0.05, 0.5),
+        (30, 20, 0.5, 0.5),
+        (50, 100, 0.5, 0.5),
+        (100, 100, 0.3, 0.5),
+        (100, 20, 0.3, 0.5),
+        (50, 100, 0.05, 2),
+        (200, 500, 0.01, 0.5),
+    ],
+)
+def test_many_arms_match_a_sum_on_a_grid(arms, visitors, rate, sd):
+    trials = np.full(arms, visitors)
+    wins = np.random.default_rng(0).binomial(trials, rate)
+    found = verdict(wins, trials, effect_sd=sd)["P(best)"].to_numpy()
+    assert found == approx(exact_chances(wins, trials, sd), abs=0.01)

@@ -76,6 +76,7 @@ def test_try_it():
     ("counts", "phrases"),
     [
         ("(100_000, 10**7), (1_000_000, 10**7)", ["beyond all measure", "better is over 99%"]),
+        ("(200, 2000), (120, 2000)", ["call for a larger SD"]),
         ("(0, 40), (0, 55)", ["barely|neither", "visitors to each"]),
         ("(400, 10**6), (410, 10**6)", [r"lift is about \+1\.\d%"]),
     ],

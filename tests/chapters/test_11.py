@@ -68,11 +68,21 @@ def test_the_own_data_cells_work_at_any_rate(rate):
     said, c = own_cells(
         "11", "simulated_shops", {'"data/simulated_shops.csv"': "table"}, table=table
     )
-    shown = [float(line.split()[2]) for line in said.splitlines() if re.match(r"[a-l] ", line)]
-    assert shown == approx(list(100 * c.groups.estimate), rel=0.001) and "passes" in said
+    shown = [float(line.split()[2]) for line in said.splitlines() if re.match(r"[a-l]  ", line)]
+    assert shown == approx(list(100 * c.groups.estimate), rel=0.001) and "FAILS" not in said
 
 
 def test_scatter_is_near_one_by_luck_alone_at_any_rate(c):
     rng, sizes = np.random.default_rng(0), np.full(4000, 50_000)
     for rate in [0.0001, 0.5, 0.99]:
         assert c.scatter(rng.binomial(sizes, rate), sizes) == approx(1, abs=0.08)
+
+
+@pytest.mark.parametrize("rates", [[0.05] * 10 + [0.5] * 10, [0.05] * 7 + [0.3] * 7])
+def test_two_kinds_of_group_fail_the_check(rates):
+    table = pd.DataFrame({"name": range(len(rates)), "trials": 1000})
+    table["successes"] = np.random.default_rng(0).binomial(1000, rates)
+    said, _ = own_cells(
+        "11", "simulated_shops", {'"data/simulated_shops.csv"': "table"}, table=table
+    )
+    assert "FAILS on widest gap" in said

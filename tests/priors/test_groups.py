@@ -45,7 +45,9 @@ def test_the_batters_are_shrunk_as_in_the_published_analysis():
 
 
 @pytest.mark.parametrize("is_turned", [False, True])
-@pytest.mark.parametrize(("k", "n"), [([12], [50]), ([240, 260], [1000, 1000]), ([0], [500])])
+@pytest.mark.parametrize(
+    ("k", "n"), [([12], [50]), ([240, 260], [1000, 1000]), ([0], [500]), ([500] * 3, [1000] * 3)]
+)
 def test_a_group_that_does_not_belong_is_named_and_left_alone(k, n, is_turned):
     hits, trials = np.array(NEAR_FIFTY + k), np.array([1000] * 8 + n)
     hits = trials - hits if is_turned else hits

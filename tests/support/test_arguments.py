@@ -145,3 +145,19 @@ def test_slopes_on_another_scale_are_refused():
         adaptive.score(np.ones(18), ItemBank(1, np.full(18, 500), 0), SAT_PRIOR)
     mended = adaptive.read_items(pd.DataFrame({"b": difficulties}), D=0.01)
     assert 30 < adaptive.score(np.arange(18) < 9, mended, SAT_PRIOR).sd[0] < 70
+
+
+@pytest.mark.parametrize(("mean", "sd"), [(100, 15), (50, 10), (70, 12)])
+def test_a_prior_on_the_scale_of_marks_is_refused(mean, sd):
+    with pytest.raises(ValueError, match="same scale"):
+        adaptive.score(np.ones(40), BANK, Pmf(PRIOR.ps, mean + sd * PRIOR.qs))
+
+
+def test_a_bank_keeps_the_labels_of_its_series_and_a_strategy_is_matched_to_them():
+    bank = ItemBank(1, pd.Series([2.0, 0, -2], list("zyx")), 0)
+    ratings = pd.Series({"x": 3, "y": 2, "z": 1})
+    results = adaptive.simulate_bank(
+        bank, [0], length=1, prior=PRIOR, seed=0, strategy=lambda i, belief: ratings
+    )
+    assert bank.names[results.items[0, 0]] == "x"
+    assert ItemBank(1, pd.Series([2.0, -2], [2, 1]), 0).to_frame().b["1"] == -2
