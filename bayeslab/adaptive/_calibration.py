@@ -100,14 +100,15 @@ def calibrate(
         is_asked[:] = is_asked.any(axis=1, keepdims=True)
         answers = np.where(is_asked, answers == 1, np.nan)
     _check_size(is_asked.any(axis=1).sum(), len(names))
-    right, asked = tallies = np.array([(answers == 1).sum(axis=0), is_asked.sum(axis=0)])
+    is_right = answers == 1
+    right, asked = tallies = np.array([is_right.sum(axis=0), is_asked.sum(axis=0)])
     if not shrink and len(unanimous := names[(right == 0) | (right == asked)]):
         raise ValueError(
             f"the answers to {quoted(unanimous)} do not vary, so only a prior can place them. "
             "Leave shrink=True, or drop those columns"
         )
     try:
-        found = fit(answers, guess, bool(shrink))
+        found = fit(is_right, is_asked, guess, bool(shrink))
     except Unsettled as error:
         remedy = "Look for a column that copies another" if shrink else "Leave shrink=True"
         item = names.tolist()[error.args[0]]
@@ -128,5 +129,5 @@ def calibrate(
         found.log_likelihood,
         pd.DataFrame(items, names.rename("item")),
         pd.DataFrame(answers, people, names),
-        *judge_whole(answers, tallies, guess, found.log_likelihood),
+        *judge_whole(is_right, is_asked, tallies, guess, found.log_likelihood),
     )

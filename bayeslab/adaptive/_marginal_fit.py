@@ -21,7 +21,7 @@ WIDEST_STEP, MOST_STEPS = 1.25, 600
 BLOCK = 1000
 MAX_ROUNDS = 2000
 STEEPEST = 20
-# Of a standard error, for the largest move in a round.
+# Of a standard error, for what is left of the largest move.
 TOLERANCE = 1e-3
 
 
@@ -63,11 +63,9 @@ class _Curves:
 class _Answers:
     """Right and asked as ones and zeros. If everyone was asked everything, one row says so."""
 
-    def __init__(self, answers: Floats) -> None:
-        self.people = len(answers)
-        self.right = (answers == 1).astype(np.float32)
-        missing = np.isnan(answers)
-        self.asked = (~(missing if missing.any() else missing[:1])).astype(np.float32)
+    def __init__(self, is_right: np.ndarray, is_asked: np.ndarray) -> None:
+        self.people, self.right = len(is_right), is_right.astype(np.float32)
+        self.asked = (is_asked[:1] if is_asked.all() else is_asked).astype(np.float32)
 
     def posteriors(
         self, curves: _Curves, kind: type = np.float32
@@ -203,13 +201,13 @@ def _conclude(params: Floats, data: _Answers, curves: _Curves, precision: Floats
     return Fit(params, covariance, log_likelihood, np.hstack(abilities))
 
 
-def fit(answers: Floats, guess: float, shrink: bool) -> Fit:
+def fit(is_right: np.ndarray, is_asked: np.ndarray, guess: float, shrink: bool) -> Fit:
     """The most probable parameters, by the EM algorithm with parameter expansion."""
-    data, precision = _Answers(answers), shrink / PRIOR_SDS**2
+    data, precision = _Answers(is_right, is_asked), shrink / PRIOR_SDS**2
     asked = data.asked.sum(axis=0) * (data.people / len(data.asked))
     share = ((data.right.sum(axis=0) + 1) / (asked + 2) - guess) / (1 - guess)
     params = np.array([np.ones_like(share), 1.2 * logit(share.clip(0.02, 0.98))], dtype=float)
-    grid = _Grid(60)
+    grid, last_move = _Grid(60), 0.0
     # The number of rounds is not known, so the bar counts without a total.
     for turn in progress(iter(range(MAX_ROUNDS)), "Rounds of fitting"):
         curves = _Curves(params, guess, grid)
@@ -220,7 +218,10 @@ def fit(answers: Floats, guess: float, shrink: bool) -> Fit:
         params, moves = _round(params, data, curves, precision)
         if abs(params[0]).max() > STEEPEST:
             raise Unsettled(abs(params[0]).argmax())
+        # If the moves are shrinking fast, those still to come add up to less than this one.
+        move = moves.max()
+        left, last_move = move**2 / max(last_move - move, move, 1e-300), move
         # Answers that are only noise leave a flat ridge, and one point on it is as good as another.
-        if moves.max() < TOLERANCE * (max(1, turn / 30) if shrink else 1):
+        if left < TOLERANCE * (max(1, turn / 30) if shrink else 1):
             return _conclude(params, data, _Curves(params, guess, grid), precision)
     raise Unsettled(moves.argmax())
