@@ -23,15 +23,13 @@ def leave_out_footnotes(table: Table, values: list[str], are_words: bool = False
     """Drop the closing rows that have no value, from the first that a gap or a symbol marks."""
     steps, first_note = np.diff(table.rows[-50:]), np.inf
     for back in range(1, len(steps) + 1):
-        cells = [table.cells[column][-back] for column in values]
-        if any(text(cell) if are_words else any_number(cell) >= -np.inf for cell in cells):
+        cells, row = [table.cells[column][-back] for column in values], table.rows[-back]
+        if any(text(cell) if are_words else np.isfinite(any_number(cell)) for cell in cells):
             break
         words = "".join(text(cells[-back]) for cells in table.cells.values())
         # Blank rows have gone, so a gap is a jump in the row numbers. Double spacing marks nothing.
-        if (steps[-back] > steps.min() or not words[0].isalnum()) and table.rows[
-            -back
-        ] not in table.kept:
-            first_note = table.rows[-back]
+        if (steps[-back] > steps.min() or not words[0].isalnum()) and row not in table.kept:
+            first_note = row
     table.leave_out(table.rows >= first_note, "as footnotes")
 
 

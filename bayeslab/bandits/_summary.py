@@ -57,6 +57,7 @@ def _verdict(wins: Floats, trials: Floats, effect_sd: float) -> Floats:
     rates = expit(logits)
     best = np.bincount(logits.argmax(axis=1), chances, len(order)).clip(0, 1)
     loss = 1000 * chances @ (rates.max(axis=1, keepdims=True) - rates)
+    # Arms with the same counts get the same verdict, whatever the sample's noise.
     twins = np.unique(np.vstack([wins, trials]), axis=1, return_inverse=True)[1]
     shared = [(np.bincount(twins, one) / np.bincount(twins))[twins] for one in (best, loss)]
     lifts = (rates / rates[:, :1] - 1).T
