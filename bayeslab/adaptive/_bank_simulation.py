@@ -92,10 +92,8 @@ def simulate_bank(
         def merit(i: int, belief: Belief) -> ArrayLike:
             if strategy is None:
                 return bank.information(belief.mean())
-            if (
-                isinstance(merits := strategy(i, belief), pd.Series)
-                and merits.index.dtype.kind == "O"
-            ):
+            merits = strategy(i, belief)
+            if isinstance(merits, pd.Series) and merits.index.dtype.kind == "O":
                 return by_label("the strategy's ratings", merits, pd.Series(0, list(bank.names)))
             return merits
 

@@ -68,7 +68,7 @@ def _by_item(given: Any, responses: pd.DataFrame) -> dict[Any, Any]:
     if isinstance(given, Mapping | pd.Series):
         items = {key(item): item for item in responses}
         if extra := [item for item in dict(given) if key(item) not in items]:
-            raise Refusal(f"key names {quoted(extra)}, but the items are {quoted(responses, 40)}")
+            raise Refusal(f"key names {quoted(extra)}, but the items are {quoted(responses)}")
         rights = {items[key(item)]: right for item, right in given.items()}
     elif len(options := listed(given)) == responses.shape[1]:
         rights = dict(zip(responses, options, strict=True))

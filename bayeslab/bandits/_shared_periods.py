@@ -63,10 +63,8 @@ def _peak(
         moves = pull / weight - stretch * (shares @ design @ step)[:, None]
         # No step may move a cell's log odds so far that it could overshoot.
         size = abs(moves + stretch * (design @ step))[trials > 0].max() + 1e-300
-        effects, bases = (
-            effects + step * np.log1p(size) / size,
-            bases + moves * np.log1p(size) / size,
-        )
+        effects = effects + step * np.log1p(size) / size
+        bases = bases + moves * np.log1p(size) / size
     raise ValueError("the search for the posterior's peak did not converge")
 
 

@@ -47,11 +47,8 @@ def _verdict(wins: Floats, trials: Floats, effect_sd: float) -> Floats:
             "told from a drift. If the periods are moments, make them days or weeks. If the rate "
             "cannot have drifted, leave the periods out"
         )
-    # In a fixed order, so that the table's own makes no difference. Like records get like verdicts.
-    records = np.unique(
-        np.vstack([trials.sum(axis=0), wins.sum(axis=0)]), axis=1, return_inverse=True
-    )[1]
-    order = np.argsort(-records, kind="stable")
+    # In a fixed order, so that the table's own makes no difference.
+    order = np.lexsort([-wins.sum(axis=0), -trials.sum(axis=0)])
     logits, chances = possible_worlds(wins[:, order], trials[:, order], effect_sd)
     logits = logits[:, np.argsort(order)]
     rates = expit(logits)

@@ -1,5 +1,7 @@
 """The verdict on an experiment, in sentences."""
 
+from itertools import islice
+
 import numpy as np
 import pandas as pd
 
@@ -40,11 +42,9 @@ def describe(summary: pd.DataFrame) -> str:
         raise ValueError("summary must be a table from summarize")
     if not (levels := list(range(summary.index.nlevels - 1))):
         return "\n".join(_one_test(summary))
-    tests, lines = (
-        summary.groupby([summary.index.get_level_values(n) for n in levels], sort=False),
-        [],
-    )
-    for (test, arms), _ in zip(tests, range(MOST_TESTS), strict=False):
+    tests = summary.groupby([summary.index.get_level_values(n) for n in levels], sort=False)
+    lines = []
+    for test, arms in islice(tests, MOST_TESTS):
         lines.append(f"{' / '.join(map(str, test))}:")
         lines += [f"  {line}" for line in _one_test(arms.droplevel(levels))]
     if tests.ngroups > MOST_TESTS:
