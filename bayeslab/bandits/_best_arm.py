@@ -35,10 +35,16 @@ def _posteriors(wins: ArrayLike, losses: ArrayLike, prior: ArrayLike) -> tuple[F
     return a, b
 
 
-def _edges(low: Floats, high: Floats, pieces: int) -> Floats:
+def _floor(a: Floats, b: Floats) -> float:
+    """A rate that the best arm is all but sure to pass, since a crowd each have a chance to."""
+    crowds = 4 ** np.arange(1 + int(np.log2(len(a))) // 2)
+    lows = np.sort(betaincinv(a, b, NEGLIGIBLE ** (1 / crowds[:, None])))
+    return lows[np.arange(len(crowds)), -crowds].max().clip(None, 1 - 1e-13)
+
+
+def _edges(floor: float, widths: Floats, high: Floats, pieces: int) -> Floats:
     """Cut each arm's range at multiples of a power of two, so that similar arms share cuts."""
-    steps = 2 ** np.floor(np.log2((high - low).clip(1e-14) / pieces))
-    floor = low.max()
+    steps = 2 ** np.floor(np.log2(widths.clip(1e-14) / pieces))
     cuts = [
         np.arange(np.floor(floor / step), np.ceil(top / step) + 1) * step
         for top, step in zip(high, steps, strict=True)
@@ -48,26 +54,29 @@ def _edges(low: Floats, high: Floats, pieces: int) -> Floats:
 
 def _best_rate(a: Floats, b: Floats) -> tuple[Floats, float]:
     """The probability that each arm is the best, and the expected rate of the best arm."""
-    low, high = betaincinv(a, b, NEGLIGIBLE), 1 - betaincinv(b, a, NEGLIGIBLE)
-    alive = high >= low.max()
-    a, b = a[alive, None], b[alive, None]
+    floor, from_one = _floor(a, b), betaincinv(b, a, NEGLIGIBLE)
+    alive = 1 - from_one >= floor
+    a, b, high = a[alive, None], b[alive, None], 1 - from_one[alive]
+    widths = np.minimum(high - betaincinv(a, b, NEGLIGIBLE)[:, 0], high.max() - floor)
     # A small fractional power is not smooth at its end, so there the cuts crowd in.
     near_zero, near_one = (np.any((power % 1 > 0) & (power < 4)) for power in (a, b))
     halvings = 0.5 ** np.arange(1, 800)
     for doublings in range(3, 13):
-        edges = _edges(low[alive], high[alive], 2**doublings)
+        edges = _edges(floor, widths, high, 2**doublings)
         if near_zero:
             edges = np.union1d(edges, halvings[(halvings > edges[0]) & (halvings < edges[-1])])
         half = np.diff(edges)[:, None] / 2
-        x, weights = (edges[:-1, None] + half * (1 + _NODES)).ravel(), (half * _WEIGHTS).ravel()
-        rest = 1 - x.clip(None, 1 - 1e-16)
+        starts, steps = edges[:-1, None], half * (1 + _NODES)
+        # The distance from 1 is kept apart, since x itself cannot hold it.
+        x, rest = (starts + steps).ravel(), (1 - starts - steps).ravel()
+        weights = (half * _WEIGHTS).ravel()
         if near_one and edges[-1] == 1:
-            # The distance from 1 is kept apart, since x itself cannot hold it.
             last = half[-1] * 2 * halvings[:, None]
-            gaps, widths = (last * (1.5 + _NODES / 2)).ravel(), (last * _WEIGHTS / 2).ravel()
+            last = last[: 2 + np.sum(last > from_one.min())]
+            gaps, spans = (last * (1.5 + _NODES / 2)).ravel(), (last * _WEIGHTS / 2).ravel()
             x, rest, weights = (
                 np.append(old[:-8], new)
-                for old, new in [(x, 1 - gaps), (rest, gaps), (weights, widths)]
+                for old, new in [(x, 1 - gaps), (rest, gaps), (weights, spans)]
             )
         is_low = x < 0.5
         first, second, near = np.where(is_low, a, b), np.where(is_low, b, a), np.minimum(x, rest)

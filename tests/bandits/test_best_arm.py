@@ -4,9 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
+from scipy.special import betainc
 from scipy.stats import beta, hypergeom
 
-from bayeslab.bandits import expected_loss, prob_best, read_experiment
+from bayeslab.bandits import _best_arm, expected_loss, prob_best, read_experiment
 
 count = st.integers(0, 20) | st.integers(0, 10**4) | st.integers(0, 10**8)
 
@@ -115,3 +116,36 @@ def test_a_prior_against_draws(prior, counts):
 
 def test_a_sure_winner_does_not_pass_one_by_rounding():
     assert prob_best([76_000, 44_000], [1_124_000, 756_000]).max() <= 1
+
+
+@pytest.mark.parametrize("prior", [(1, 1), (0.5, 0.5), (0.1, 0.3)])
+@pytest.mark.parametrize("plays", [0, 20])
+@pytest.mark.parametrize("rate", [0, 1])
+def test_many_arms_at_an_end_need_no_more_nodes_than_few(prior, plays, rate, monkeypatch):
+    cells = []
+    monkeypatch.setattr(_best_arm, "betainc", lambda *x: cells.append(x[0].size) or betainc(*x))
+    for arms in (60, 600):
+        cells.append(0)
+        shares = prob_best([rate * plays] * arms, [(1 - rate) * plays] * arms, prior)
+        assert shares == approx(1 / arms)
+    many = cells.index(0, 1)
+    assert sum(cells[many:]) <= 13 * sum(cells[:many])
+
+
+@pytest.mark.parametrize("prior", [(1, 1), (0.5, 0.5)])
+@pytest.mark.parametrize("counts", [(10**10, 0), (0, 10**10)])
+def test_the_most_arms_with_the_largest_counts_converge(prior, counts):
+    assert prob_best(*np.outer(counts, np.ones(1000)), prior) == approx(0.001)
+
+
+@pytest.mark.parametrize("prior", [(1, 1), (0.5, 0.5)])
+def test_a_thousand_arms_match_integration_over_quantiles(prior):
+    rng = np.random.default_rng(0)
+    wins = rng.binomial(20, rng.random(1000))
+    a, b = wins + prior[0], 20 - wins + prior[1]
+    # Counted down from 1, where all the contenders lie.
+    gaps = beta.ppf((np.arange(40_000) + 0.5) / 40_000, b.min(), a.max())
+    others = np.bincount(wins) - (np.arange(21) == 20)
+    kinds = np.arange(21)[:, None]
+    exact = np.exp(others @ beta.logsf(gaps, 20 - kinds + prior[1], kinds + prior[0])).mean()
+    assert prob_best(wins, 20 - wins, prior)[wins.argmax()] == approx(exact, rel=1e-4)
