@@ -4,7 +4,8 @@ import numpy as np
 import pandas as pd
 from matplotlib.figure import Figure
 
-from bayeslab.adaptive import ItemBank, simulate_bank
+from bayeslab._support.arguments import grid_and_weights
+from bayeslab.adaptive import Belief, ItemBank, simulate_bank
 from bayeslab.adaptive._sat import GRID, GUESS, PRIOR_WEIGHTS, SCALE, belief_after
 from bayeslab.drawing import draw_belief
 from bayeslab.explore._view import View, explorer, slider
@@ -90,14 +91,19 @@ def two_piles() -> View:
 
 def stopping(bank: ItemBank, prior: pd.Series, *, seed: int) -> View:
     """Test length against ability, for a chosen target precision."""
-    limit, belief = min(80, len(bank)), prior.copy()
-    levels = np.linspace(-3, 3, 13)
+    limit, levels = min(80, len(bank)), np.linspace(-3, 3, 13)
+    # Everyone sits the longest test once. A target only decides where each would have stopped.
+    results = simulate_bank(bank, levels.repeat(60), length=limit, prior=prior, seed=seed)
+    grid, weights = grid_and_weights(prior)
+    belief, chances = Belief(grid, weights, len(results.items)), np.array(bank.chances(grid))
+    sds = []
+    for items, correct in zip(results.items.T, results.correct.T, strict=True):
+        sds.append(belief.std())
+        belief.update(chances[correct.astype(int), :, items])
+    least_so_far = np.minimum.accumulate(sds)
 
     def draw(figure: Figure, target: float) -> None:
-        results = simulate_bank(
-            bank, levels.repeat(60), length=limit, prior=belief, seed=seed, target_sd=target
-        )
-        lengths = results.lengths.reshape(13, -1)
+        lengths = (least_so_far > target).sum(axis=0).reshape(len(levels), -1)
         low, middle, high = np.percentile(lengths, [10, 50, 90], axis=1, method="inverted_cdf")
         axes = figure.subplots()
         axes.plot(levels, middle, "o-", label="median")

@@ -34,6 +34,7 @@ def thompson_steps(rates: Sequence[float], *, seed: Seed, plays: int = 300) -> V
         axes.scatter(draws, 0 * draws, 90, colors, edgecolors=TRUTH, zorder=3, clip_on=False)
         for truth, color in zip(truths, colors, strict=True):
             axes.axvline(truth, color=color, linestyle=":")
+        axes.locator_params(axis="y", nbins=4, integer=True)
         axes.set(xlabel="Win rate (dots: this play's draws; dotted: the truth)", xlim=(0, 1))
         axes.set_title(f"Play {play}: the highest draw is machine {draws.argmax()}'s")
 

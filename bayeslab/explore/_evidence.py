@@ -1,6 +1,7 @@
 """Explorers for the chapters on evidence."""
 
 from functools import partial
+from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
@@ -8,7 +9,7 @@ from scipy.special import betainc, betaln, expit
 from scipy.stats import binom
 
 from bayeslab import evidence
-from bayeslab._support.beta_integrals import log_integral
+from bayeslab._support.beta_integrals import log_integral, log_whole
 from bayeslab.drawing import draw_rate
 from bayeslab.explore._view import View, explorer, round_numbers, slider
 from bayeslab.style import COLORS, GUIDE, POSTERIOR, PRIOR, TRUTH
@@ -80,11 +81,12 @@ WIDTHS = [n / 100_000 for n in round_numbers(1, 20_000)] + [0.29]
 
 
 def _draw_prior_width(figure: Figure, share: float, spins: int, width: float) -> None:
-    def prior(sd: float) -> tuple[float, float]:
+    def prior(sd: Any) -> tuple[Any, Any]:
         return ((sd**-2 - 4) / 8,) * 2
 
-    def tens(sd: float) -> float:
-        return evidence.log_bayes_factor(heads, spins, prior(sd)) / np.log(10)
+    def tens(sd: Any) -> Any:
+        a, b = prior(sd)
+        return (log_whole(a + heads, b + spins - heads, 0.5) - log_whole(a, b, 0.5)) / np.log(10)
 
     heads = round(share * spins)
     left, right = figure.subplots(1, 2)
@@ -92,7 +94,7 @@ def _draw_prior_width(figure: Figure, share: float, spins: int, width: float) ->
     left.locator_params(axis="x", nbins=4)
     left.set_title(f"{heads:,} heads in {spins:,} spins")
     widths = np.geomspace(WIDTHS[0], WIDTHS[-1], 80)
-    right.plot(np.log10(widths), [tens(sd) for sd in widths])
+    right.plot(np.log10(widths), tens(widths))
     right.plot(np.log10(width), tens(width), "o", color=COLORS[1], markersize=9)
     right.axhline(0, **GUIDE)
     right.set_xticks([-5, -4, -3, -2, -1], ["0.00001", "0.0001", "0.001", "0.01", "0.1"])

@@ -3,24 +3,34 @@
 import base64
 import io
 from collections.abc import Callable, Iterable, Sequence
+from functools import cache
 from typing import Any
 
 import ipywidgets as widgets
 import matplotlib
+import numpy as np
 from matplotlib.figure import Figure
+from PIL import Image
 
 from bayeslab._support.stills import CAPTION, WIDGET
-from bayeslab.explore._page import Page
+from bayeslab.explore._page import Page, image_of
 from bayeslab.style import SETTINGS
 
 SIZE, WIDTH = (8.4, 3.4), "924px"
 HOW_TO_WAKE = "A still picture. For the controls, run the chapter down to this cell."
 
 
-def _png(figure: Figure, compression: int) -> bytes:
+def _png(image: Image.Image, compression: int) -> bytes:
     png = io.BytesIO()
-    figure.savefig(png, format="png", pil_kwargs={"compress_level": compression})
+    image.save(png, format="png", compress_level=compression)
     return png.getvalue()
+
+
+@cache
+def _note_on_waking() -> Image.Image:
+    strip = Page(figsize=(SIZE[0], 0.25), dpi=SETTINGS["figure.dpi"], facecolor="white")
+    strip.text(0.5, 0.4, HOW_TO_WAKE, size=9, style="italic", color="0.3", ha="center")
+    return image_of(strip)
 
 
 class View:
@@ -34,17 +44,16 @@ class View:
         self._box = widgets.VBox([*controls, self.picture])
         self.redraw()
 
-    @matplotlib.rc_context(SETTINGS | {"figure.constrained_layout.use": False})
+    # With a fixed height for titles, Matplotlib need not measure every tick to place them.
+    @matplotlib.rc_context(SETTINGS | {"figure.constrained_layout.use": False, "axes.titley": 1})
     def redraw(self, _change: object = None) -> None:
         self.draw(self.figure)
         self.figure.fit_margins()
-        self.picture.value = _png(self.figure, 1)
+        self._image = image_of(self.figure)
+        self.picture.value = _png(self._image, 1)
 
-    @matplotlib.rc_context(SETTINGS)
     def _repr_mimebundle_(self, **_options: Any) -> dict[str, Any]:
-        still = Figure(figsize=(SIZE[0], SIZE[1] + 0.25))
-        self.draw(still)
-        still.supxlabel(HOW_TO_WAKE, fontsize=9, style="italic", color="0.3")
+        still = Image.fromarray(np.vstack([self._image, _note_on_waking()]))
         return {
             WIDGET: {"version_major": 2, "version_minor": 0, "model_id": self._box.model_id},
             "image/png": base64.b64encode(_png(still, 6)).decode(),

@@ -12,11 +12,10 @@ from pathlib import Path
 from typing import Any
 
 import matplotlib.pyplot as plt
-from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from bayeslab.explore._page import Page
+from bayeslab.explore._page import Page, image_of
 from bayeslab.explore._view import View
 from bayeslab.style import SETTINGS
 from tools.site.pictures import MANIFEST, Job
@@ -27,11 +26,8 @@ FRAME, LARGEST_FIGURE, DPI = (7.2, 3.1), (7.4, 3.4), 180
 TITLE_LETTERS = 72
 
 
-def _save(figure: Figure, path: Path, colors: int) -> list[int]:
+def _save(image: Image.Image, path: Path, colors: int) -> list[int]:
     """Write a picture of few colours, to keep the site small, and return its size in pixels."""
-    canvas = FigureCanvasAgg(figure)
-    canvas.draw()
-    image = Image.frombuffer("RGBA", canvas.get_width_height(), canvas.buffer_rgba()).convert("RGB")
     few = image.quantize(colors, Image.Quantize.FASTOCTREE)
     # Each shade is an average, which would leave the paper faintly grey. A corner shows the paper.
     palette, paper = few.getpalette() or [], 3 * few.tobytes()[0]
@@ -86,7 +82,7 @@ def _frames(view: View, job: Job, folder: Path) -> dict[str, Any]:
             view.draw(page)
             _wrap_titles(page)
             page.fit_margins()
-            size = _save(page, folder / f"{number}.webp", 48)
+            size = _save(image_of(page), folder / f"{number}.webp", 48)
         files.append(f"{number}.webp")
         captions.append(caption_of(page))
     return {"files": files, "size": size, "captions": captions, "sliders": sliders}
@@ -97,7 +93,7 @@ def _figure(name: str, folder: Path) -> dict[str, Any]:
         raise ValueError(f"the cell that is named {name!r} must draw one figure")
     figure, file = plt.gcf(), f"{name.partition('/')[2]}.webp"
     figure.set(size_inches=list(map(min, figure.get_size_inches(), LARGEST_FIGURE)), dpi=1.5 * DPI)
-    size = _save(figure, folder / file, 256)
+    size = _save(image_of(figure), folder / file, 256)
     return {"files": [file], "size": size, "captions": [], "sliders": []}
 
 
