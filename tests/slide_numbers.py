@@ -229,6 +229,7 @@ def deck_07(c):
 def deck_08(c):
     yield f"got only {c.record.correct.sum()} of 51"
     yield "down to {:.0f} questions. On the right, only to {:.0f}".format(*c.to_match.values())
+    yield f"they would need {c.with_broad_prior:.0f}"
     yield row("Ten points of ability", [c.ten_points], "{:.3f}")
     yield row("Luck, typically", [c.luck], "{:.3f}")
     yield f"10 × {c.luck:.3f} ÷ {c.ten_points:.3f}, or {10 * c.luck / c.ten_points:.0f} points"

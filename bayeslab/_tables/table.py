@@ -165,6 +165,6 @@ class Table:
         """Print whatever was left out or set aside, and if asked to, every column's use."""
         if lines := self._account(explain):
             name = "the DataFrame" if isinstance(source, pd.DataFrame) else source
-            print(f"Read {len(self.rows):,} rows of {name}")
+            print(f"Using {len(self.rows):,} rows of {name}")
             for line in lines:
                 print(textwrap.fill(line, 96, initial_indent="  ", subsequent_indent="    "))

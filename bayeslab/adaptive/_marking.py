@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_list_like
 
 from bayeslab._support.arguments import Floats, Integers
 from bayeslab._tables.advice import Code, Refusal, listed, quoted
-from bayeslab._tables.cells import any_number, each, key, text
+from bayeslab._tables.cells import any_number, each, key, remembered, text
 from bayeslab.adaptive._bank import as_marks
 
 KEY_ROWS = {"key", "answer key", "answer", "answers", "correct", "solution", "solutions"}
@@ -75,18 +76,21 @@ def _by_item(given: Any, responses: pd.DataFrame) -> dict[Any, Any]:
     else:
         problem = f"key has {len(options)} options, but there are {responses.shape[1]} items"
         raise _needs_key(problem, responses)
+    if several := [item for item, right in rights.items() if is_list_like(right)]:
+        raise Refusal(f"key gives several options, and must give one, for {quoted(several)}")
     return {i: r for i, r in rights.items() if r is None or (r is not Ellipsis and text(r))}
 
 
+@remembered
 def _folded(option: Any) -> str:
     return " ".join(text(option).split()).casefold()
 
 
-def _check_case(written: pd.DataFrame, rights: dict[Any, Any]) -> None:
+def _check_case(written: dict[Any, Any], rights: dict[Any, Any]) -> None:
     """Co and CO may be two options, or one that was typed in two ways."""
     doubts = {}
     for item, right in rights.items():
-        spellings = set(map(text, written[item].unique())) - {""}
+        spellings = set(map(text, pd.unique(written[item]))) - {""}
         alike = sorted(one for one in spellings if _folded(one) == _folded(right))
         if len(alike) > 1 and not set(map(_folded, spellings)) <= CASELESS:
             doubts[item] = alike
@@ -97,7 +101,7 @@ def _check_case(written: pd.DataFrame, rights: dict[Any, Any]) -> None:
         raise Refusal(f"some options differ from the key only in case: {found}", ways)
 
 
-def _by_key(cells: pd.Series, right: Any, match_case: bool) -> Choices:
+def _by_key(cells: Any, right: Any, match_case: bool) -> Choices:
     codes, spellings = pd.factorize(cells)
     # TRUE and Yes have been read as 1.
     if cells.dtype.kind in "bif" and not np.isnan(any_number(right)):
@@ -136,9 +140,11 @@ def mark(responses: pd.DataFrame, given: Any, match_case: Any) -> tuple[Any, Any
         choices = {item: _by_marks(options[item], marks[:, j]) for item, j in places.items()}
         return responses.index, responses.columns, marks, choices
 
-    written = pd.DataFrame({item: options.get(item, responses[item]).values for item in responses})
-    rights = _by_item(written[is_key].iloc[0] if is_key.any() else given, responses)
-    responses, written = responses[~is_key], written[~is_key]
+    written = {item: options.get(item, cells).values for item, cells in responses.items()}
+    if is_key.any():
+        given = {item: cells[is_key][0] for item, cells in written.items()}
+        responses, written = responses[~is_key], {i: cells[~is_key] for i, cells in written.items()}
+    rights = _by_item(given, responses)
     if lacking := [item for item in responses if item not in rights and item not in options]:
         raise _needs_key(f"key has no option for {quoted(lacking)}", responses)
     names = responses.columns.drop([item for item, right in rights.items() if right is None])
@@ -155,7 +161,7 @@ def mark(responses: pd.DataFrame, given: Any, match_case: Any) -> tuple[Any, Any
             chosen = choices[item].chosen
             marks[chosen >= 0, j] = chosen[chosen >= 0] == 0
         else:
-            choices[item] = _by_marks(written[item], marks[:, j])
+            choices[item] = _by_marks(pd.Series(written[item]), marks[:, j])
     unchosen = [item for item in rights if 0 not in choices[item].chosen]
     if unchosen and len(unchosen) >= len(rights) / 2:
         shown = f"{quoted(choices[unchosen[0]].options[1:])} for {unchosen[0]!r}"

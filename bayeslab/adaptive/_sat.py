@@ -43,8 +43,13 @@ def least_variance(belief: Belief, candidates: ArrayLike) -> Floats:
     # for a yes-or-no answer that is its covariance with ability, squared, over its own variance.
     chances, ps = prob_correct(belief.qs[:, None], difficulties), belief.ps
     right = ps @ chances
-    covariance = (ps * (belief.qs - np.expand_dims(belief.mean(), -1))) @ chances
-    return difficulties[(covariance**2 / np.maximum(right * (1 - right), 1e-12)).argmax(axis=-1)]
+    gain = (ps * (belief.qs - np.expand_dims(belief.mean(), -1))) @ chances
+    # In place, since a simulation does this for every candidate and examinee at every question.
+    gain *= gain
+    right *= 1 - right
+    right += 1e-12
+    gain /= right
+    return difficulties[gain.argmax(axis=-1)]
 
 
 @brief_errors

@@ -7,7 +7,7 @@ from empiricaldist import Pmf
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
-from scipy.special import expit, logsumexp, roots_hermitenorm
+from scipy.special import expit, roots_hermitenorm
 from statsmodels.tools.numdiff import approx_fprime, approx_hess
 
 from bayeslab.adaptive import (
@@ -36,11 +36,13 @@ def simulated(people, items, seed, guess=0, missing=0):
     return bank, np.where(rng.random(answers.shape) < missing, np.nan, answers)
 
 
+NODES, WEIGHTS = roots_hermitenorm(150)
+
+
 def log_likelihood(answers, a, b, guess=0):
-    nodes, weights = roots_hermitenorm(150)
-    right = (guess + (1 - guess) * expit(a * (nodes[:, None] - b))).clip(1e-14, 1 - 1e-14)
+    right = (guess + (1 - guess) * expit(a * (NODES[:, None] - b))).clip(1e-14, 1 - 1e-14)
     logs = (answers == 1) @ np.log(right.T) + (answers == 0) @ np.log1p(-right.T)
-    return logsumexp(logs, axis=1, b=weights / weights.sum()).sum()
+    return np.log(np.exp(logs) @ WEIGHTS / WEIGHTS.sum()).sum()
 
 
 @pytest.fixture
@@ -164,6 +166,7 @@ LETTERS = pd.DataFrame(np.where(LSAT[::20] == 1, "A", "B"), columns=list("vwxyz"
         (LETTERS, {"key": dict.fromkeys("vwxy", "A")}, "no option for 'z'"),
         (LETTERS, {"key": dict.fromkeys("uvwxyz", "A")}, "names 'u'"),
         (LETTERS, {"key": dict.fromkeys("vwxyz", 1)}, "does not fit"),
+        (LETTERS, {"key": [["A", "B"], *"AAAA"]}, "several options, and must give one, for 'v'"),
         (LETTERS, {"key": "AAAAA"}, "must name one row"),
         (LETTERS.rename({0: "KEY"}), {"key": dict.fromkeys("vwxyz", "A")}, "row called 'KEY'"),
         (

@@ -58,9 +58,10 @@ def test_spreading_is_a_trade_and_adapting_is_not(c):
     assert c.errors.spread[300] < c.errors.fixed[300] and c.errors.adaptive.max() < 43
 
 
-def test_what_adapting_saves_depends_on_who_sits(c):
+def test_what_adapting_saves_depends_on_who_sits_and_more_on_the_prior(c):
     even, bell = c.to_match.values()
     assert 22 < even < 26 and bell == approx(41, abs=2)
+    assert 2 < c.with_broad_prior - even < bell - c.with_broad_prior
 
 
 def test_information(c):

@@ -43,7 +43,8 @@ def test_the_package_finds_the_least_expected_variance(c):
 
 
 def test_the_strategies(c):
-    even, bell = (c.summary[column] for column in c.summary)
+    even, broad, bell = (c.summary[column] for column in c.summary)
     assert list(even) == approx([59.4, 54.4, 53.3, 38.7, 37.9, 37.8], rel=0.025)
     assert 35.6 < even["least variance"] < 1.1 * 35.6
     assert bell["at the peak"] < 35.6 and bell["best fixed"] > bell["all 500"] + 2
+    assert list(broad[["best fixed", "all 500"]]) == approx([49.2, 52.3], abs=1.2)

@@ -58,7 +58,7 @@ def test_a_small_lift_needs_a_large_test(c):
 
 def test_the_prior_corrects_the_winners_curse(c):
     claimed, predicted, true = c.curse.values()
-    assert claimed > 2 * true and predicted == approx(true, abs=0.05)
+    assert claimed > 2 * true and predicted == approx(true, abs=0.03)
 
 
 def test_upworthy_under_uniform_priors(outside):

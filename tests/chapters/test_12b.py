@@ -58,6 +58,8 @@ def test_the_rounds_only_climb(c):
 def test_adapting_and_the_model_add_little_on_a_small_bank(c):
     adapted, fixed, counted = (c.replay[column] for column in c.replay)
     assert fixed[10] < adapted[10] < fixed[14] and (fixed - counted)[4:].max() < 0.015
+    assert fixed[26] < counted[40] < fixed[34]
+    assert np.sqrt((1 - counted[40] ** 2) / (1 - fixed[40] ** 2)) == approx(1.07, abs=0.02)
 
 
 def test_the_two_extreme_sittings_share_two_questions(c):

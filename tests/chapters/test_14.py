@@ -10,7 +10,7 @@ def test_one_update_gives_the_earlier_chapters_answers(c):
 
 
 def test_adapting_finds_a_weak_chapter_two_fifths_sooner(c):
-    thompson, even = c.found["Thompson sampling"], c.found["even spread"]
+    thompson, even = c.found["Thompson sampling"], c.found["even split"]
     needed = [np.interp(0.8, one, c.found.index) for one in (thompson, even)]
     assert (thompson > even + 0.02).all() and needed == approx([43, 71], abs=1)
     policy = c.bandits.thompson
@@ -18,8 +18,8 @@ def test_adapting_finds_a_weak_chapter_two_fifths_sooner(c):
     assert shares == approx([2 / 3, 1 / 3], abs=0.03)
 
 
-def test_the_even_spread_matches_an_exact_sum(c):
-    for problems, found in c.found["even spread"].items():
+def test_the_even_split_matches_an_exact_sum(c):
+    for problems, found in c.found["even split"].items():
         misses = np.arange(problems // 14 + 1)
         # The weak chapter has these misses, and ties with this many others while beating the rest.
         ties = np.arange(14)[:, None]
