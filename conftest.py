@@ -3,6 +3,9 @@
 import os
 from pathlib import Path
 
+# Each core has a test process of its own. More threads would only wait for one another.
+os.environ["OMP_NUM_THREADS"] = "1"
+
 import matplotlib.pyplot as plt
 import pytest
 from hypothesis import settings

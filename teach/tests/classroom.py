@@ -2,6 +2,10 @@
 
 import csv
 import html
+import shutil
+import tempfile
+from functools import cache, wraps
+from pathlib import Path
 
 import nbformat
 from nbformat import v4
@@ -11,6 +15,8 @@ from nbgrader.apps import NbGraderAPI
 from bayeslab._command.cli import main
 from bayeslab_teach.course.editions import Edition
 from bayeslab_teach.course.folder import Course, opened
+from bayeslab_teach.execution.conditions import Conditions, Limits
+from bayeslab_teach.execution.sandbox import why_unavailable
 
 RIGHT = {
     "double_answer": "def double(x): return 2 * x",
@@ -25,6 +31,27 @@ def _cell(make, key, source, **flags):
     return cell
 
 
+_SCRATCH = tempfile.TemporaryDirectory()
+
+
+def made_once(make):
+    """Turn a function that fills a folder into one that hands out copies of its first result."""
+
+    @cache
+    def original():
+        make(folder := Path(_SCRATCH.name, make.__name__, "course"))
+        return folder
+
+    return wraps(make)(lambda folder: shutil.copytree(original(), folder))
+
+
+@made_once
+def real_course(course):
+    """The course that `bayeslab assign` makes."""
+    main(["assign", str(course), "--seed", "2027"])
+
+
+@made_once
 def make_course(course):
     """A course whose assignment "tiny" has two questions of 2 points and an essay of 3."""
     cells = [_cell(v4.new_code_cell, "setup", "from bayeslab import homework\nSEED = 0")]
@@ -40,7 +67,10 @@ def make_course(course):
     (course / "source/tiny").mkdir(parents=True)
     kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
     nbformat.write(v4.new_notebook(cells=cells, metadata=kernel), course / "source/tiny/tiny.ipynb")
-    return release(course, "tiny")
+    with opened(course, may_create=True) as held:
+        edition = Edition(held, held.source("tiny"))
+        edition.vet(Conditions(Limits(), not why_unavailable(), [course]))
+        edition.release()
 
 
 def release(course, name):

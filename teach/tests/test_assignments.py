@@ -10,7 +10,7 @@ import sys
 
 import nbformat
 import pytest
-from classroom import answered, grade, hand_in, solved
+from classroom import answered, grade, hand_in, real_course, solved
 
 from bayeslab._command.cli import main
 from bayeslab_teach import ASSIGNMENTS
@@ -21,9 +21,7 @@ NUMBERS = {"evidence": "coating", "bandits": "indifference", "adaptive": "verdic
 
 @pytest.fixture(scope="module")
 def course(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("term") / "my course"
-    main(["assign", str(folder), "--seed", "2027"])
-    return folder
+    return real_course(tmp_path_factory.mktemp("term") / "my course")
 
 
 @pytest.fixture
@@ -180,9 +178,11 @@ def test_a_broken_source_is_named_and_the_handout_survives(own_course):
     assert cells(own_course, "release", "bandits")
 
 
-def test_a_new_seed_takes_no_untouched_file_for_an_edited_one(own_course, capsys):
-    main(["assign", str(own_course), "--seed", "5"])
-    assert not list(own_course.rglob("*-edited-*")) and "edited" not in capsys.readouterr().out
+def test_a_new_seed_takes_no_untouched_file_for_an_edited_one(one_of_ours, tmp_path, capsys):
+    for seed in ["2027", "5"]:
+        main(["assign", str(course := tmp_path / "course"), "--seed", seed])
+        assert f"SEED = {seed}" in cells(course, "release", "quick")[0].source
+    assert not list(course.rglob("*-edited-*")) and "edited" not in capsys.readouterr().out
 
 
 def test_a_colab_handout_grades_like_any_other(sandbox, own_course, tmp_path):

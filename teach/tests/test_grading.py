@@ -73,10 +73,14 @@ def term(sandbox, tmp_path_factory):
         "twice/work.ipynb": answered(course),
         "twice/tiny.ipynb": (course / "release/tiny/tiny.ipynb").read_text(),
     }
+    # Only these have to reach the limit, so only they get a short one.
+    endless = {f"{who}.ipynb" for who, how in CLASS.items() if how[2] == "timed out"}
+    hand_in(folder / "endless", {name: files.pop(name) for name in sorted(endless)})
     submissions = hand_in(folder / "in", files)
     (submissions / "link.ipynb").symlink_to(course / "source/tiny/tiny.ipynb")
     before = {path: path.read_bytes() for path in submissions.rglob("*.*")}
-    rows = grade(course, submissions, "--timeout", "6")
+    grade(course, submissions)
+    rows = grade(course, folder / "endless", "--timeout", "1")
     assert before == {path: path.read_bytes() for path in submissions.rglob("*.*")}
     return course, rows
 
@@ -238,7 +242,7 @@ def test_marks_and_earlier_work_survive_later_runs(sandbox, course, tmp_path):
 
 def test_an_interrupted_run_resumes(sandbox, course, tmp_path):
     stamped = f"import time; print(time.time_ns())\n{DOUBLE}"
-    slow = answered(course, double_answer=f"{stamped}\ntime.sleep(5)")
+    slow = answered(course, double_answer=f"{stamped}\ntime.sleep(2)")
     files = {"a.ipynb": answered(course, double_answer=stamped), "b.ipynb": slow, "c.ipynb": slow}
     submissions = hand_in(tmp_path / "in", files)
     command = [sys.executable, "-m", "bayeslab", "grade", course, "tiny", submissions]
@@ -267,9 +271,9 @@ def test_mistakes_in_the_command_are_named(course, tmp_path):
 
 
 def test_only_a_higher_limit_runs_the_same_work_again(sandbox, course, tmp_path):
-    slow = answered(course, double_answer=f"import time; time.sleep(3)\n{DOUBLE}")
+    slow = answered(course, double_answer=f"import time; time.sleep(1.5)\n{DOUBLE}")
     submissions = hand_in(tmp_path / "in", {"ada.ipynb": slow})
-    rows = [grade(course, submissions, "--timeout", limit)["ada"] for limit in ("2", "30", "2")]
+    rows = [grade(course, submissions, "--timeout", limit)["ada"] for limit in ("1", "60", "1")]
     assert [row["status"] for row in rows] == ["timed out", "ok", "ok"]
 
 

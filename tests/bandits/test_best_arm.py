@@ -60,15 +60,18 @@ def test_real_headline_experiments(outside, tmp_path):
     archive = pd.read_csv(outside / "upworthy_exploratory.csv").query("randomization_risk == 0")
     rng = np.random.default_rng(0)
     assert archive.test_id.nunique() > 3000
-    for number, (_, arms) in enumerate(archive.groupby("test_id")):
-        arms.to_csv(tmp_path / "test.csv", index=False)
-        experiment = read_experiment(tmp_path / "test.csv")
+    tests = read_experiment(archive.sort_values("test_id", kind="stable"), by="test_id")
+    pairs = zip(archive.groupby("test_id"), tests.groupby("test_id", sort=False), strict=True)
+    for number, ((_, arms), (_, experiment)) in enumerate(pairs):
         wins, trials = experiment.successes.to_numpy(), experiment.trials.to_numpy()
         assert (wins == arms.clicks).all() and (trials == arms.impressions).all()
         shares = prob_best(wins, trials - wins)
         if len(arms) == 2:
             assert shares[1] == approx(second_is_better(wins, trials - wins), abs=1e-6)
         if number % 20 == 0:
+            arms.to_csv(tmp_path / "test.csv", index=False)
+            alone = read_experiment(tmp_path / "test.csv")
+            assert list(alone.successes) == list(wins) and list(alone.trials) == list(trials)
             best = rng.beta(wins + 1, trials - wins + 1, (20_000, len(arms))).argmax(axis=1)
             assert shares == approx(np.bincount(best, minlength=len(arms)) / 20_000, abs=0.016)
 

@@ -151,6 +151,7 @@ def test_the_bank_covers_every_plain_chapter_and_a_third_of_it_asks_for_judgemen
     assert 0.28 < np.mean([is_judgement(name) for name in ALL]) < 0.39
 
 
+@cache
 def size(option):
     return (numbers(option) or [0])[-1]
 
@@ -208,13 +209,19 @@ MERITS = {
 }
 
 
+@cache
+def score_on_kind(merit, name):
+    """The share that the rule gets right, taking the highest merit, and taking the lowest."""
+    problems = versions(name)[:100]
+    merits = np.array([merit(problem.options) for problem in problems], float)
+    is_right = np.equal.outer([problem.right for problem in problems], range(4))
+    ends = {max: merits.max(axis=1), min: merits.min(axis=1)}
+    picks = {best: np.isclose(merits, end[:, None]) for best, end in ends.items()}
+    return {best: np.mean(one[is_right] / one.sum(axis=1)) for best, one in picks.items()}
+
+
 def score(merit, best, names):
-    chances = []
-    for problem in (one for name in names for one in versions(name)[:100]):
-        merits = np.array(merit(problem.options), float)
-        picks = np.isclose(merits, best(merits))
-        chances.append(picks[problem.right] / picks.sum())
-    return np.mean(chances)
+    return np.mean([score_on_kind(merit, name)[best] for name in names])
 
 
 @pytest.mark.parametrize("rule", MERITS)

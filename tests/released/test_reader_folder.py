@@ -6,14 +6,13 @@ In a stored folder chapter 00 is untouched, and the others hold an answer to eve
 import ast
 import inspect
 import json
-import os
 import pkgutil
 import runpy
-import subprocess
 import sys
 import tarfile
 from pathlib import Path
 
+import matplotlib.pyplot as plt
 import pytest
 
 import utils
@@ -75,23 +74,25 @@ def test_start_keeps_the_work_and_updates_the_rest(folder, stored, tmp_path_fact
 
 
 @pytest.mark.parametrize(("stored", "number"), [(s, n) for s in FOLDERS for n in FOLDERS[s]])
-def test_a_released_chapter_runs_and_its_answers_are_still_right(folder, number):
+def test_a_released_chapter_runs_and_its_answers_are_still_right(
+    folder, number, monkeypatch, capsys
+):
     (chapter,) = folder.glob(f"{number}_*.ipynb")
     cells = [c for c in json.loads(chapter.read_bytes())["cells"] if c["cell_type"] == "code"]
     cells = [
         c for c in cells if not any(f"check.{n}" in "".join(c["source"]) for n in DELETED_CHECKS)
     ]
-    program = "\n".join("".join(cell["source"]) for cell in cells)
-    result = subprocess.run(
-        [sys.executable, "-c", program],
-        cwd=folder,
-        env=os.environ | {"MPLBACKEND": "agg", "PYTHONUTF8": "1"},
-        capture_output=True,
-        encoding="utf-8",
-    )
-    assert result.returncode == 0, result.stderr
+    # The chapter must get the utils.py that lies beside it.
+    monkeypatch.delitem(sys.modules, "utils")
+    monkeypatch.syspath_prepend(folder)
+    monkeypatch.chdir(folder)
+    names = {}
+    for cell in cells:
+        exec("".join(cell["source"]), names)
+        plt.close("all")
+    assert Path(sys.modules["utils"].__file__).parent == folder
     checks = sum("check" in cell["metadata"].get("tags", []) for cell in cells)
-    assert result.stdout.count("✓ Right.") == checks
+    assert capsys.readouterr().out.count("✓ Right.") == checks
 
 
 @pytest.mark.parametrize("stored", FOLDERS)

@@ -2,15 +2,16 @@
 
 import contextlib
 import logging
-import os
 import sqlite3
-import sysconfig
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
+import nbgrader.api
+from alembic.script import ScriptDirectory
 from nbgrader.api import Gradebook
 from nbgrader.coursedir import CourseDirectory
+from nbgrader.dbutil import ALEMBIC_DIR
 from sqlalchemy.exc import DBAPIError
 from traitlets.config import Config, PyFileConfigLoader
 
@@ -87,9 +88,8 @@ class Course:
         return f"sqlite:///{self.database}" if self.database else self.nbgrader_layout().db_url
 
     def gradebook(self) -> Gradebook:
-        # To make one, nbgrader runs `alembic` by name, though the environment may not be activated.
-        if (scripts := sysconfig.get_path("scripts")) not in os.get_exec_path():
-            os.environ["PATH"] = scripts + os.pathsep + os.environ.get("PATH", "")
+        # For a new one, nbgrader would run `alembic`, which is slow, and may not be on the PATH.
+        nbgrader.api.get_alembic_version = lambda: ScriptDirectory(ALEMBIC_DIR).get_current_head()
         # It logs a traceback for each error that it goes on to raise.
         logging.getLogger("tornado.application").setLevel(logging.CRITICAL)
         return Gradebook(self.db_url, self.nbgrader_layout().course_id)

@@ -3,7 +3,7 @@
 import manual
 import nbformat
 import numpy as np
-from classroom import answered, grade, hand_in, page
+from classroom import answered, grade, hand_in, page, real_course
 from nbformat import v4
 
 from bayeslab._command.cli import main
@@ -18,7 +18,7 @@ FLAGS = {
 
 
 def test_the_example_word_for_word(sandbox, tmp_path):
-    course, notebook = tmp_path / "stats101", v4.new_notebook()
+    course, notebook = real_course(tmp_path / "stats101"), v4.new_notebook()
     for kind, panel_type, key, points, text in manual.CELLS:
         cell = {"Code": v4.new_code_cell, "Markdown": v4.new_markdown_cell}[kind](text, id=key)
         flags = dict(zip(["grade", "solution", "locked"], FLAGS[panel_type], strict=True))

@@ -101,7 +101,7 @@ def test_grade_names_the_cell_and_changes_nothing(course, mistake):
     assert snapshot(course) == before
 
 
-def test_assign_adds_nothing_while_one_source_is_wrong(course):
+def test_assign_adds_nothing_while_one_source_is_wrong(one_of_ours, course):
     edit(course, "== -6", "== -7")
     before = snapshot(course)
     with pytest.raises(SystemExit, match=r"Cell 3 \(double\)"):

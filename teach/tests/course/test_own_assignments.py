@@ -85,7 +85,7 @@ def marks(course, name):
         return {one.student_id: (one.score, one.max_score, one.timestamp) for one in entries}
 
 
-def test_every_total_agrees_with_nbgrader(sandbox, course, tmp_path, capsys):
+def test_every_total_agrees_with_nbgrader(sandbox, one_of_ours, course, tmp_path, capsys):
     add_assignment(course, "rich", RICH)
     hand_in(course, {"source/rich/data/n.txt": "03", "autotests.yml": AUTOTESTS})
     release(course, "rich")

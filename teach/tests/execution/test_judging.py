@@ -1,10 +1,8 @@
 """A score can be neither forged nor lost by accident, and the page says what went wrong."""
 
 import pytest
-from classroom import answered, grade, hand_in, page, solved
+from classroom import answered, grade, hand_in, page, real_course, solved
 from nbformat import v4
-
-from bayeslab._command.cli import main
 
 SPY = """
 import gc, sys
@@ -78,7 +76,7 @@ MISTAKES = {
     "inverted": (f"return -{RIGHT}", "Hint: The alternative goes on top."),
     "dies": (f"if k.min() == 0: import os; os._exit(1)\n    return {RIGHT}", "crashed Python"),
     "deaf": (
-        f"while k[0] == 17:\n        try: sum(range(10**6))\n        except BaseException: pass\n    return {RIGHT}",
+        f"while k[0] == 17:\n        try: __import__('time').sleep(1)\n        except BaseException: pass\n    return {RIGHT}",
         "ran out of time",
     ),
 }
@@ -87,7 +85,7 @@ MISTAKES = {
 @pytest.fixture(scope="module")
 def term(sandbox, tmp_path_factory):
     folder = tmp_path_factory.mktemp("term")
-    main(["assign", str(course := folder / "course")])
+    course = real_course(folder / "course")
     files = {"blank": answered(course, "evidence")}
     for who, code in FORGERIES.items():
         files[who] = answered(course, "evidence", two_rates_answer=code)
