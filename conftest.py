@@ -1,5 +1,6 @@
 """Settings for the tests of both distributions."""
 
+import gc
 import os
 from pathlib import Path
 
@@ -15,6 +16,12 @@ plt.switch_backend("agg")
 
 settings.register_profile("seeded", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_collection_finish():
+    # Otherwise each full collection of garbage would walk every module and test again.
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 @pytest.fixture(autouse=True)

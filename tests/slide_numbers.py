@@ -199,7 +199,7 @@ def deck_06(c):
     visitors = np.array([[900, 100], [100, 900]])
     sales = visitors * [[4], [8]] // 100
     for label, k, n in zip(
-        ["Monday", "Tuesday, in a sale", "In all"],
+        ["Monday", "Tuesday, in a promotion", "In all"],
         [*sales, sales.sum(0)],
         [*visitors, visitors.sum(0)],
         strict=True,

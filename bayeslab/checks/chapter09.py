@@ -1,5 +1,6 @@
 """Checks for chapter 09."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -41,24 +42,25 @@ def overlap(answer: Any) -> None:
     verdict.function(answer, lambda e: e @ e / e.sum(), cases, mistakes, hint)
 
 
+@lru_cache(maxsize=32)
+def _highest_exposure(bank: ItemBank, top: int) -> float:
+    grid = np.linspace(-4, 4, 61)
+    prior = pd.Series(np.exp(-(grid**2) / 2), grid)
+    students = np.random.default_rng(0).normal(size=10_000)
+    items = simulate_bank(bank, students, length=30, prior=prior, seed=1, top=top).items
+    return np.bincount(items.ravel()).max() / len(students)
+
+
 def smallest_top(answer: Any, bank: ItemBank) -> None:
     if verdict.is_blank(answer):
         print(verdict.NOT_ATTEMPTED)
         return
-    grid = np.linspace(-4, 4, 61)
-    prior = pd.Series(np.exp(-(grid**2) / 2), grid)
-    students = np.random.default_rng(0).normal(size=10_000)
-
-    def highest_exposure(top: int) -> float:
-        items = simulate_bank(bank, students, length=30, prior=prior, seed=1, top=top).items
-        return np.bincount(items.ravel()).max() / len(students)
-
     given, noise = verdict.as_numbers(answer), 0.005
     if given is None or given.ndim or given.item() not in range(10, len(bank) + 1, 10):
         verdict.say("Simulate with top at 10, 20, 30 and so on, and give one of those numbers.")
-    elif highest_exposure(int(given)) > 0.4 + noise:
+    elif _highest_exposure(bank, int(given)) > 0.4 + noise:
         verdict.say("Some item is still seen by more than 40%. Look at the highest exposure.")
-    elif given > 10 and highest_exposure(int(given) - 10) < 0.4 - noise:
+    elif given > 10 and _highest_exposure(bank, int(given) - 10) < 0.4 - noise:
         verdict.say("That meets the rule, but so does a shorter list.")
     else:
         verdict.say(None)

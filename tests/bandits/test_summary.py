@@ -90,18 +90,20 @@ def test_a_new_arm_with_no_success_is_not_the_favourite(wins, trials):
     assert 0.4 < verdict(wins, trials)["P(best)"][1] < 0.505
 
 
-@pytest.mark.parametrize("later_rate", [0.05, 0.1])
-def test_identical_pages_that_follow_the_split_seldom_get_a_winner(later_rate):
+def test_identical_pages_that_follow_the_split_seldom_get_a_winner():
     rng, sure = np.random.default_rng(0), []
-    for _ in range(120):
-        wins, trials, split = [], [], [0.5, 0.5]
-        for day in range(14):
-            trials.append(rng.multinomial(1000, split))
-            wins.append(rng.binomial(trials[-1], 0.05 if day < 7 else later_rate))
+
+    def after_a_week(rate, wins, trials, table):
+        for _ in range(7):
+            trials = [*trials, rng.multinomial(1000, table["next split"])]
+            wins = [*wins, rng.binomial(trials[-1], rate)]
             table = verdict(wins, np.array(trials))
-            split = table["next split"].to_numpy()
-        sure.append(table["P(best)"].max() > 0.95)
-    assert np.mean(sure) <= 0.15
+        return wins, trials, table
+
+    for _ in range(120):
+        first = after_a_week(0.05, [], [], {"next split": [0.5, 0.5]})
+        sure.append([after_a_week(rate, *first)[2]["P(best)"].max() > 0.95 for rate in (0.05, 0.1)])
+    assert np.mean(sure, axis=0).max() <= 0.15
 
 
 @pytest.mark.parametrize(

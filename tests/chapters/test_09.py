@@ -1,4 +1,7 @@
+from functools import cache
+
 import numpy as np
+import pytest
 from every_chapter import *
 from every_deck import *
 from lessons import Answers, own_cells, title_after
@@ -33,6 +36,12 @@ ANSWERS = {
         },
     ),
 }
+
+
+@pytest.fixture(scope="module", autouse=True)
+def simulate_each_top_once(chapter):
+    names = chapter.exercises["smallest_top"].names
+    names["test_everyone"] = cache(names["test_everyone"])
 
 
 def test_information_is_the_slope_squared_over_the_noise(c):

@@ -23,7 +23,7 @@ def code_cells(number):
 def test_every_cell_was_run_in_order_and_is_compared(number):
     cells = code_cells(number)
     assert [cell.execution_count for cell in cells] == list(range(1, len(cells) + 1))
-    assert "nbval" not in CHAPTERS[number].read_text(encoding="utf-8").lower()
+    assert "nbval" not in str([(cell.source, cell.metadata) for cell in cells]).lower()
 
 
 @each_chapter

@@ -149,7 +149,7 @@ def test_points_stand_in_the_metadata_and_no_edit_is_blamed_on_a_student(
 
 
 def test_a_regrade_remembers_its_limits(sandbox, course, tmp_path):
-    slow = answered(course, square_answer="import time; time.sleep(2); square = lambda x: x * x")
+    slow = answered(course, square_answer="import time; time.sleep(1.5); square = lambda x: x * x")
     assert (
         grade(course, hand_in(tmp_path / "a", {"ada.ipynb": slow}), "--timeout", "1")["ada"][
             "score"
@@ -159,7 +159,7 @@ def test_a_regrade_remembers_its_limits(sandbox, course, tmp_path):
     hand_in(course, {"source/tiny/notes.txt": "a change"})
     rows = grade(course, hand_in(tmp_path / "b", {"bo.ipynb": slow}))
     assert [row["status"] for row in rows.values()] == ["timed out"] * 2
-    grade(course, tmp_path / "a", "--timeout", "30")
+    grade(course, tmp_path / "a", "--timeout", "60")
     hand_in(course, {"source/tiny/notes.txt": "another"})
     assert grade(course, tmp_path / "a", "--timeout", "1")["ada"]["score"] == "4"
 

@@ -98,8 +98,11 @@ def term(sandbox, tmp_path_factory):
         files[who] = solved(course, "evidence")
         next(cell for cell in files[who].cells if cell.id == "two_rates_answer").source = answer
         files[who].cells.append(v4.new_code_cell(last))
+    # Only this one has to reach the limit, so only it gets a short one.
+    endless = hand_in(folder / "endless", {"deaf.ipynb": files.pop("deaf")})
     download = hand_in(folder / "in", {f"{who}.ipynb": work for who, work in files.items()})
-    return course, grade(course, download, "--timeout", "6", name="evidence")
+    grade(course, download, name="evidence")
+    return course, grade(course, endless, "--timeout", "4", name="evidence")
 
 
 @pytest.mark.parametrize("student", FORGERIES)
