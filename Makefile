@@ -14,7 +14,7 @@ edit: .venv/reader.stamp
 	$(BIN)/python -c 'from bayeslab._command.start import launch; launch("notebooks")'
 
 test: .venv/test.stamp
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n logical --maxprocesses 6
 
 test-browser: .venv/browser.stamp site
 	$(BIN)/pytest tests/browser teach/tests/browser
@@ -36,7 +36,7 @@ bench: .venv/bench.stamp
 
 pins: .venv/dev.stamp
 	{ echo '# Written by `make pins` from the ranges in pyproject.toml.'; echo '-e .'; \
-	  $(BIN)/uv pip compile -q pyproject.toml --universal --python-version 3.11 --no-header --no-annotate; \
+	  $(BIN)/uv pip compile -q pyproject.toml --extra nbval --universal --python-version 3.11 --no-header --no-annotate; \
 	} > .venv/pins.txt
 	mv .venv/pins.txt requirements.txt
 

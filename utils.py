@@ -1,4 +1,4 @@
-"""Helpers that several chapters share. Importing this file sets the figure style."""
+"""Lowess, and the plots that illustrate the lessons. Importing this file sets the figure style."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any

@@ -48,7 +48,7 @@ def first_cell(source: str, with_files: bool) -> str:
     """The code that installs from `source`, and perhaps brings the chapters' files."""
     names = [re.split(r"[<>=]", one)[0] for one in requires("bayeslab") or [] if ";" not in one]
     # Whoever runs the cell has a Jupyter already.
-    libraries = " ".join(name for name in names if name not in {"jupyterlab", "nbval"})
+    libraries = " ".join(name for name in names if name != "jupyterlab")
     code = INSTALL.format(requirement=requirement(source), libraries=libraries)
     return code + BRING if with_files else code
 

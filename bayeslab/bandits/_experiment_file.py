@@ -1,5 +1,6 @@
 """Read the results of an experiment: a row for each arm, or a row for each visitor."""
 
+import re
 from typing import Any, NoReturn
 
 import numpy as np
@@ -25,6 +26,7 @@ SHAPES = {
     "If each row is one visitor, and 1 is a success": ["arm", "successes"],
     "If each row is one visitor, and 1 is a failure": ["arm", "losses"],
 }
+VISITOR = re.compile(r"(user|visitor|customer|client|patient|participant|subject)( ?id)?|id")
 NO_NAME = ("#n/a", "#ref!", "#value!", "#name?", "#div/0!", "#num!", "#null!", "(not set)")
 
 
@@ -88,6 +90,22 @@ def _by_period(experiment: pd.DataFrame, tests: list[str], cumulative: bool | No
     return experiment
 
 
+def _count_visitors_once(table: Table, tests: list[str]) -> None:
+    """Keep each named visitor's first row, and stop at a column of ids that repeat."""
+    named = table.used_as("visitor")
+    for column in named or [one for one in table.unused if VISITOR.fullmatch(key(one))]:
+        ids = pd.Index(table.cells[column], dtype=table.cells[column].dtype)
+        if ids.is_unique:
+            continue
+        is_again = pd.MultiIndex.from_arrays([table.codes(tests)[0], ids]).duplicated()
+        is_again[is_again] = ~each(table.cells[column][is_again], is_missing, bool)
+        if not named:
+            ways = {"If only each visitor's first row counts": {"visitor": column}}
+            ways["If every row is a trial of its own"] = {"ignore": column}
+            table.fail(is_again, column, "each visitor once", ways)
+        table.leave_out(is_again, "as a visitor's later rows")
+
+
 def _tally(table: Table, codes: np.ndarray, columns: dict[str, str]) -> list[np.ndarray]:
     """The trials and the successes under each code, from each visitor's 1 or 0."""
     ((role, column),) = columns.items()
@@ -127,6 +145,7 @@ def read_experiment(
     successes: str | None = None,
     losses: str | None = None,
     count: str | None = None,
+    visitor: str | None = None,
     period: str | list[str] | None = None,
     by: str | list[str] | None = None,
     cumulative: bool | None = None,
@@ -136,16 +155,17 @@ def read_experiment(
     """Read a file or a DataFrame, as a row for each `arm` with its `trials` and `successes`.
 
     The usual column names are recognised, and the keywords name any others. `count` names a column
-    that says how many visitors had each result. `period` names the days or weeks of one test, which
-    become a column `period`. `by` names columns that tell separate tests apart, and they come first
-    in the result. `cumulative` says whether the periods' counts are running totals. `explain`
-    prints what was used. Every reader also takes `ignore`, `skip`, `keep`, `sheet` and `encoding`.
+    that says how many visitors had each result. `visitor` names a column of ids, and only the first
+    row of each counts. `period` names the days or weeks of one test, which become a column
+    `period`. `by` names columns that tell separate tests apart, and they come first in the result.
+    `cumulative` says whether the periods' counts are running totals. `explain` prints what was
+    used. Every reader also takes `ignore`, `skip`, `keep`, `sheet` and `encoding`.
     """
     given = {"arm": arm, "trials": trials, "successes": successes, "losses": losses}
     names = {role: USUAL[role].split() if n is None else [key(n)] for role, n in given.items()}
     few = {*map(key, [*listed(by), *listed(period), *listed(count)])}.union(*names.values())
     table = read_table(path, [names["arm"], names["successes"] + names["losses"]], few, **reading)
-    for role, value in {"by": by, "period": period, "count": count}.items():
+    for role, value in {"by": by, "period": period, "count": count, "visitor": visitor}.items():
         for name in listed(value):
             table.claim(role, name)
     columns: dict[str, str] = {}
@@ -165,6 +185,8 @@ def read_experiment(
         nameless = table.read(column, lambda cell: is_missing(cell) or key(cell) in NO_NAME, bool)
         expected = "a name. If cells were merged, fill them down"
         table.fail(nameless, column, expected, keep="If that is its name", skip="To leave it out")
+    if visitor or (len(columns) == 1 and not count):
+        _count_visitors_once(table, tests)
     codes, is_repeat = table.codes(labels)
     if len(columns) > 1:
         counted = _counts(table, labels, columns)

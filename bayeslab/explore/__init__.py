@@ -1,14 +1,20 @@
-"""Sliders and games for the chapters. Each call makes a view that owns all of its state."""
+"""Sliders and games, each of which owns all of its state; and still plots of results."""
 
 from bayeslab.explore._adaptive import item_curve, scoring, stopping, two_piles
 from bayeslab.explore._bandits import ab_test, horizons, lookahead, pooling, thompson_steps
-from bayeslab.explore._calibration import class_size, like_with_like, plot_item_fit, rounds
+from bayeslab.explore._calibration import class_size, like_with_like, rounds
 from bayeslab.explore._casino import casino
 from bayeslab.explore._draws import large_order, random_walk
 from bayeslab.explore._evidence import many_coins, planning, predictions, prior_width, sceptic
-from bayeslab.explore._own_data import plot_intervals, plot_lift
+from bayeslab.explore._plots import (
+    plot_intervals,
+    plot_item_fit,
+    plot_joint,
+    plot_lift,
+    plot_shrinkage,
+)
 from bayeslab.explore._quiz import quiz
-from bayeslab.explore._real_data import plot_joint, plot_shrinkage, shrinking, two_rates
+from bayeslab.explore._real_data import shrinking, two_rates
 
 __all__ = [
     "ab_test",

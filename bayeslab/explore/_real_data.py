@@ -1,34 +1,13 @@
-"""Explorers and figures for the chapters on real data."""
+"""Explorers for the chapters on real data."""
 
-import matplotlib.pyplot as plt
 import numpy as np
-import pandas as pd
 from matplotlib.figure import Figure
-from numpy.typing import ArrayLike
 from scipy.stats import beta
 
 from bayeslab import evidence
 from bayeslab.drawing import draw_belief
 from bayeslab.explore._view import View, explorer, round_numbers, slider
 from bayeslab.style import COLORS, GUIDE, LIKELIHOOD, POSTERIOR, PRIOR
-
-
-def plot_joint(rates: ArrayLike, joint: ArrayLike) -> None:
-    """Shade a table of probabilities, whose rows are A's rate and whose columns are B's."""
-    _, axes = plt.subplots(figsize=(4.6, 4.2))
-    axes.contourf(rates, rates, np.transpose(joint), 12, cmap="Blues")
-    axes.plot(rates, rates, label="equal rates", **GUIDE)
-    axes.set(xlabel="A's rate", ylabel="B's rate", aspect="equal", title="Darker is more probable")
-    axes.legend(loc="lower right")
-
-
-def plot_shrinkage(table: pd.DataFrame, label: str) -> None:
-    """A level for each column, and a line for each row that joins its values."""
-    axes = plt.gca()
-    axes.plot(table.T.to_numpy(), range(table.shape[1]), "o-", color=POSTERIOR, alpha=0.45, lw=1)
-    axes.set_yticks(range(table.shape[1]), list(table))
-    axes.invert_yaxis()
-    axes.set(xlabel=label, ylabel="Estimate")
 
 
 def _draw_two_rates(figure: Figure, visitors: int, lift: float, effect_sd: float) -> None:

@@ -53,7 +53,7 @@ class View:
         self.picture.value = _png(self._image, 1)
 
     def _repr_mimebundle_(self, **_options: Any) -> dict[str, Any]:
-        still = Image.fromarray(np.vstack([self._image, _note_on_waking()]))
+        still = Image.fromarray(np.vstack(list(map(np.asarray, [self._image, _note_on_waking()]))))
         return {
             WIDGET: {"version_major": 2, "version_minor": 0, "model_id": self._box.model_id},
             "image/png": base64.b64encode(_png(still, 6)).decode(),

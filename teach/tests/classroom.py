@@ -15,7 +15,7 @@ from nbgrader.apps import NbGraderAPI
 from bayeslab._command.cli import main
 from bayeslab_teach.course.editions import Edition
 from bayeslab_teach.course.folder import Course, opened
-from bayeslab_teach.execution.conditions import Conditions, Limits
+from bayeslab_teach.execution.conditions import Conditions, LimitOptions
 from bayeslab_teach.execution.sandbox import why_unavailable
 
 RIGHT = {
@@ -69,7 +69,7 @@ def make_course(course):
     nbformat.write(v4.new_notebook(cells=cells, metadata=kernel), course / "source/tiny/tiny.ipynb")
     with opened(course, may_create=True) as held:
         edition = Edition(held, held.source("tiny"))
-        edition.vet(Conditions(Limits(), not why_unavailable(), [course]))
+        edition.vet(Conditions(LimitOptions().or_else([]), not why_unavailable(), [course]))
         edition.release()
 
 

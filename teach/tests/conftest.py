@@ -3,7 +3,7 @@ import os
 import pytest
 from classroom import make_course
 
-from bayeslab_teach.course import releasing
+from bayeslab_teach.course import editions, releasing
 from bayeslab_teach.execution.sandbox import why_unavailable
 
 
@@ -13,6 +13,24 @@ def sandbox():
         # CI sets this, so that a missing sandbox cannot pass there as a skip.
         assert "BAYESLAB_NEEDS_SANDBOX" not in os.environ, reason
         pytest.skip(f"grading needs a sandbox: {reason}")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def rehearse_each_source_once():
+    """Many tests grade the same sound source, in other folders or under other limits."""
+    rehearse, sound = editions.rehearse, set()
+
+    def unless_sound(assignment, conditions):
+        beside = [path for top in conditions.handed_out for path in [top, *top.rglob("*")]]
+        files = frozenset((path.name, path.read_bytes()) for path in beside if path.is_file())
+        key = hash((str(assignment), files, conditions.sandboxed))
+        if not (faults := [] if key in sound else rehearse(assignment, conditions)):
+            sound.add(key)
+        return faults
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(editions, "rehearse", unless_sound)
+        yield
 
 
 @pytest.fixture

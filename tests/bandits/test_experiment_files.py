@@ -107,3 +107,22 @@ def test_missing_binary_and_oversized_files(tmp_path):
         file.truncate(MAX_MEGABYTES * 10**6 + 1)
     with pytest.raises(ValueError, match="limit of 200 MB"):
         read_experiment(path)
+
+
+@pytest.mark.parametrize("ids", ["1 2 3 4 1 NA NA", "a b c d a  "])
+def test_a_visitor_with_two_rows_is_not_silently_counted_twice(tmp_path, ids):
+    rows = zip(ids.split(" "), "AABBBAB", "0110101", strict=True)
+    (path := tmp_path / "log.csv").write_text(
+        "user_id,variant,converted\n" + "\n".join(map(",".join, rows))
+    )
+    with pytest.raises(ValueError, match="(?s)row 6.*each visitor once.*visitor='user_id'"):
+        read_experiment(path)
+    first, every = (read_experiment(path, **{way: "user_id"}) for way in ("visitor", "ignore"))
+    assert first.to_numpy().tolist() == [["A", 3, 1], ["B", 3, 2]]
+    assert every.to_numpy().tolist() == [["A", 3, 1], ["B", 4, 3]]
+
+
+def test_a_visitor_may_be_in_several_tests():
+    log = {"id": [1, 2, 3] * 2, "test": [*"xxxyyy"], "arm": [*"AABABB"], "converted": [1, 0] * 3}
+    tests = read_experiment(pd.DataFrame(log), by="test", visitor="id")
+    assert list(tests.trials) == [2, 1, 1, 2]
