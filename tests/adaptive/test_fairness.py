@@ -183,3 +183,11 @@ def test_a_class_lists_labels_differ_by_more_than_case():
     assert list(read_groups(table, "sex")) == ["F", "F", "F", "m"]
     with pytest.raises(ValueError, match="'gender'.*'name', 'sex'"):
         read_groups(table, "gender")
+
+
+def test_a_shift_too_small_to_matter_is_not_flagged_however_sure():
+    rng, group = np.random.default_rng(0), np.arange(200_000) % 2
+    log_odds = rng.normal(size=(len(group), 1)) + np.outer(group, [0.12, 0.4, *[0] * 18])
+    found = compare_groups(log_odds > rng.logistic(size=log_odds.shape), group)
+    assert (found.log_factor[:2] > np.log(100)).all()
+    assert list(found.index[found.problem != ""]) == [2]

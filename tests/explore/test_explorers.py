@@ -1,3 +1,5 @@
+import base64
+import io
 import itertools
 
 import ipywidgets as widgets
@@ -132,3 +134,12 @@ def test_the_casino_hides_the_truth_until_the_end_and_restarts():
     assert view.figure.axes[0].get_xlabel() == "Win rate"
     restart.click()
     assert "Tokens left: 2" in titles(view) and not machine.disabled
+
+
+def test_showing_an_explorer_uses_the_picture_that_is_already_drawn():
+    view = explore.scoring()
+    view.controls[0].index = 0
+    view.draw = None
+    still = plt.imread(io.BytesIO(base64.b64decode(view._repr_mimebundle_()["image/png"])))
+    live = plt.imread(io.BytesIO(view.picture.value))
+    assert np.array_equal(still[: len(live)], live) and still[len(live) :].min() < 0.5

@@ -178,3 +178,10 @@ def test_a_saved_table_stays_text_and_replaces_nothing(tmp_path):
     assert (tmp_path / "scores.csv").read_text() == "mine" and len(list(tmp_path.iterdir())) == 2
     saved = pd.read_csv(tmp_path / "scores-2.csv")
     assert list(saved.person) == ["'=1+1", "Zoë"] and saved["mean"][0] == -0.5
+
+
+@pytest.mark.parametrize("words", ["=1+1", "+1+1", "-1+1", "@SUM(A1)", " =1+1"])
+def test_no_saved_cell_can_begin_a_formula(tmp_path, words):
+    save_table(pd.DataFrame({words: [words], "n": [-1.5]}, [words]), tmp_path / "out.csv")
+    cells = pd.read_csv(tmp_path / "out.csv", header=None, dtype=str).to_numpy()
+    assert [cells[0, 1], *cells[1]] == [f"'{words}"] * 3 + ["-1.5"]

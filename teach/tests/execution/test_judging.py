@@ -147,3 +147,14 @@ def test_the_model_answer_is_flagged_and_a_blank_is_not(term):
 def test_a_function_counts_as_it_was_last_defined(term):
     assert (term[1]["undoes"]["two_rates"], term[1]["undoes"]["score"]) == ("0", "16")
     assert "the last definition of log_two_claims" in term[1]["undoes"]["notes"]
+
+
+def test_a_hidden_value_is_kept_nowhere_beside_a_students_work(term):
+    kept = [
+        path.read_text("utf-8")
+        for folder in ("records", "autograded", "feedback", "grades")
+        for path in (term[0] / folder).rglob("*")
+        if path.is_file() and path.suffix != ".zip"
+    ]
+    assert any("wrong sign" in text for text in kept)
+    assert not any("the test expects" in text for text in kept)
