@@ -69,11 +69,16 @@ def make_lowess(series: pd.Series, frac: float = 2 / 3) -> pd.Series:
         raise ValueError("series must have at least one point that is not missing")
     smooth = pd.Series(y, index=x, name=series.name).groupby(level=0).mean()
     if len(smooth) > 2:
+        # Among thousands of points, neighbours have the same fit. Some stand for the rest.
+        xs, count = smooth.index.to_numpy(), min(len(smooth), max(2000, int(50 / frac)))
+        by_rank = np.linspace(0, len(xs) - 1, count).round().astype(int)
+        places = np.union1d(by_rank, xs.searchsorted(np.linspace(xs[0], xs[-1], 200)))
         # it=0: the robust refits would follow the median of skewed data, not its mean.
         with np.errstate(invalid="ignore", divide="ignore"):
-            fitted = lowess(y, x, frac=frac, it=0, xvals=smooth.index.to_numpy())
+            fitted = lowess(y, x, frac=frac, it=0, xvals=xs[places])
         # A window that holds a single x has no slope, and there the mean stands.
-        smooth = smooth.where(np.isnan(fitted), fitted)
+        fitted = np.where(np.isnan(fitted), smooth.iloc[places], fitted)
+        smooth[:] = np.interp(xs, xs[places], fitted)
     return smooth
 
 

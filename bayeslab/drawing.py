@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+from collections import Counter
 from collections.abc import Iterable
 from functools import cache
 
@@ -67,11 +68,11 @@ def legible(names: Iterable[object], most: int = 34) -> tuple[list[str], list[st
     texts = [" ".join(str(name).split()) for name in names]
     texts = [f"{text[: most - 14]}…{text[-13:]}" if len(text) > most else text for text in texts]
     fonts = {letter: _font_for(letter) for letter in set("".join(texts))}
-    labels = []
+    labels, times = [], Counter(texts)
     for row, text in enumerate(texts, 1):
         shown = re.sub("…+", "…", "".join(one if fonts[one] else "…" for one in text))
         # The row's number is the key to the table, where any script can be read.
-        labels.append(shown if shown == text and texts.count(text) == 1 else f"row {row}: {shown}")
+        labels.append(shown if shown == text and times[text] == 1 else f"row {row}: {shown}")
     families = list(dict.fromkeys(["DejaVu Sans", *sorted(filter(None, fonts.values()))]))
     # Dollar signs would start mathematics, and a leading underscore would hide the label.
     return [" " + label.replace("$", r"\$") for label in labels], families

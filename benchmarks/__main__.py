@@ -16,6 +16,7 @@ BENCHMARKS = [
     "calibration",
     "fairness",
     "reading",
+    "others",
     "explorers",
     "chapters",
     "site",

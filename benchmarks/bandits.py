@@ -91,10 +91,9 @@ def main() -> None:
     elapsed, memory = cold(setup, "optimal_value(200)")
     report("optimal_value(200)", elapsed, "s", most=30)
     report("optimal_value(200): memory", memory, "MB", most=1000)
-    for arms in (4, 100, 1000):
-        wins = np.random.default_rng(5).binomial(10_000, 0.05, arms)
-        report(
-            f"prob_best, {arms:,} arms",
-            1000 * seconds(partial(bandits.prob_best, wins, 10_000 - wins)),
-            "ms",
-        )
+    rng = np.random.default_rng(5)
+    for plays, rates, prior in [(10_000, (50, 950), (1, 1)), (20, (1, 1), (0.5, 0.5))]:
+        for arms in (10, 100, 1000):
+            wins = rng.binomial(plays, rng.beta(*rates, arms))
+            elapsed = seconds(partial(bandits.prob_best, wins, plays - wins, prior))
+            report(f"prob_best, {arms:,} arms of {plays:,} plays, {prior}", 1000 * elapsed, "ms")

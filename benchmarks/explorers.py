@@ -2,7 +2,11 @@
 
 import contextlib
 import io
+import re
 import statistics
+import subprocess
+import sys
+import tempfile
 from functools import partial
 
 import matplotlib.pyplot as plt
@@ -11,6 +15,8 @@ import numpy as np
 
 from benchmarks.measure import CHAPTERS, report, seconds
 from tools.contents import is_explorer
+
+FIRST_RELEASE = "4f68259"
 
 
 def moves(view):
@@ -30,7 +36,18 @@ def moves(view):
                     onward.click()
 
 
+def at_first_release() -> dict[str, float]:
+    """Each explorer's milliseconds, by that release's own copy of this benchmark."""
+    with tempfile.TemporaryDirectory() as folder:
+        stored = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=CHAPTERS.parent)
+        subprocess.run(["tar", "x"], input=stored, cwd=folder, check=True)
+        command = [sys.executable, "-m", "benchmarks", "explorers"]
+        said = subprocess.check_output(command, cwd=folder, text=True, stderr=subprocess.DEVNULL)
+    return {name: float(ms) for name, ms in re.findall(r"^(\S+), .*\) +([\d.]+) ms", said, re.M)}
+
+
 def main() -> None:
+    before = at_first_release()
     plt.switch_backend("agg")
     for path in sorted(CHAPTERS.glob("*.ipynb")):
         cells = [c for c in nbformat.read(path, as_version=4).cells if c.cell_type == "code"]
@@ -39,8 +56,11 @@ def main() -> None:
             code = (cell := cells.pop(0)).source
             if is_explorer(cell):
                 times = [seconds(move, 1) for move in moves(eval(code, names))]
-                name = f"{code.split('(')[0]}, median redraw (slowest {1000 * max(times):.0f} ms)"
-                report(name, 1000 * statistics.median(times), "ms", most=250)
+                name, median = code.split("(")[0], 1000 * statistics.median(times)
+                slowest = f"slowest {1000 * max(times):.0f} ms"
+                report(f"{name}, median redraw ({slowest})", median, "ms", most=250)
+                if name in before:
+                    report(f"{name}, against the first release", median / before[name], most=0.6)
             else:
                 with contextlib.redirect_stdout(io.StringIO()), contextlib.chdir(CHAPTERS):
                     exec(code, names)

@@ -8,6 +8,7 @@ import pytest
 from empiricaldist import Pmf
 from hypothesis import given
 from hypothesis import strategies as st
+from statsmodels.nonparametric.smoothers_lowess import lowess
 
 import utils
 
@@ -36,6 +37,15 @@ def test_lowess_follows_the_mean_of_skewed_repeated_points():
     series = pd.Series(x * rng.exponential(size=5000), x)
     for frac in [0.1, 2 / 3]:
         assert list(utils.make_lowess(series, frac)) == pytest.approx([1, 2, 3, 4, 5], rel=0.1)
+
+
+@pytest.mark.parametrize("frac", [0.02, 2 / 3])
+def test_lowess_of_many_points_matches_a_fit_at_every_one(frac):
+    rng = np.random.default_rng(0)
+    x = np.sort(rng.lognormal(size=6000))
+    y = np.sin(x) + rng.normal(size=len(x))
+    smooth = utils.make_lowess(pd.Series(y, x), frac)
+    assert smooth.to_numpy() == pytest.approx(lowess(y, x, frac, it=0)[:, 1], abs=0.02)
 
 
 @pytest.mark.parametrize("series", [pd.Series([np.nan]), pd.Series([1.0, 2.0], ["a", "b"])])
