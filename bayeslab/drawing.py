@@ -42,7 +42,9 @@ def draw_rate(axes: Axes, k: int, n: int, prior: tuple[float, float], null: floa
     bulk, _ = _beta_curve(*posterior)
     low, high = min(bulk[0], null), max(bulk[-1], null)
     view = np.linspace(max(0, low - (high - low) / 4), min(1, high + (high - low) / 4), 302)
-    rates = np.union1d(bulk, view[1:-1])
+    prior_bulk, _ = _beta_curve(*prior)
+    in_view = prior_bulk[(prior_bulk > view[0]) & (prior_bulk < view[-1])]
+    rates = np.unique(np.concatenate([bulk, view[1:-1], in_view]))
     for label, shape, color in [("prior", prior, PRIOR), ("posterior", posterior, POSTERIOR)]:
         draw_belief(axes, rates, beta.pdf(rates, *shape), color, label)
     axes.axvline(null, label="null", **GUIDE)

@@ -63,9 +63,7 @@ def beta_parameters(prior: Any, least: float, or_else: str = "") -> Floats:
         raise ValueError(f"prior must be Beta parameters (a, b){or_else}; got {prior!r:.60}")
     a, b = shape
     if not (min(a, b) >= least and max(a, b) <= 1e12):
-        raise ValueError(
-            f"prior must be proper, with a and b from {least:g} to 1e12; got ({a:g}, {b:g})"
-        )
+        raise ValueError(f"prior must have a and b from {least:g} to 1e12; got ({a:g}, {b:g})")
     return shape
 
 

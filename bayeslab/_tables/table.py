@@ -16,6 +16,7 @@ MEANINGS = {
     "period": "gives the periods of one test",
     "by": "tells separate tests apart",
     "trials": "counts all the trials",
+    "visitor": "names the visitors, some of whom came back",
     "count": "counts the visitors who had that result",
 }
 
@@ -136,6 +137,7 @@ class Table:
             for place in np.flatnonzero(rows)[:200] if why else []:
                 words = [word for cells in self.cells.values() if (word := text(cells[place]))]
                 names.append(f"row {self.rows[place]} ({', '.join(words[:2]):.60})")
+            names += [f"and {rows.sum() - len(names):,} more"] if rows.sum() > len(names) else []
             self.notices += [f"left out {rows.sum():,} {why}: {', '.join(names)}"] if why else []
             self.rows, self.cells = self.rows[~rows], {c: x[~rows] for c, x in self.cells.items()}
 

@@ -24,10 +24,11 @@ Columns = dict[str, np.ndarray]
 
 @dataclass
 class Questions:
-    """The questions' `titles`, and the `options` that are behind any marks."""
+    """The questions' `titles`, the `options` behind any marks, and each spent column's title."""
 
     titles: list[str]
     options: Columns
+    title_of: dict[str, str]
 
     def carry(self, marks: pd.DataFrame) -> pd.DataFrame:
         """The marks, with a memory of the options chosen. As text, it is copied at no cost."""
@@ -166,4 +167,6 @@ def flatten(table: Table, person: Any) -> Questions | None:
             reasons |= _mark_by_scores(table, chosen, totals, export.worth)
     table.uses = {title: f"set aside ({why})" for title, why in reasons.items() if why}
     options = {title: one for title, one in chosen.items() if one is not cells[title]}
-    return Questions(list(reasons), options)
+    titled = zip(names[len(own) :], export.questions, strict=True)
+    title_of = {key(c): title for title, q in titled for c in (q.chosen, q.mark, q.right) if c}
+    return Questions(list(reasons), options, title_of)

@@ -131,9 +131,25 @@ def _already_marked(responses: pd.DataFrame) -> Floats:
         raise _needs_key("responses holds options, so marking it takes a key", responses) from error
 
 
+def _without_a_new_key(marks: pd.DataFrame, rights: dict[Any, Any]) -> tuple[pd.DataFrame, Any]:
+    """With only marks to go by, a key for some of the items can do no more than leave them out."""
+    if all(right is None for right in rights.values()):
+        return marks.drop(columns=list(rights)), None
+    if len(rights) < marks.shape[1]:
+        raise Refusal(
+            "responses has only marks, and not the options chosen, so it cannot be marked afresh. "
+            "Mend the key on the platform and export again, or use Moodle's responses report",
+            {"To leave those items out": {"key": dict.fromkeys(rights)}},
+        )
+    return marks, rights
+
+
 def mark(responses: pd.DataFrame, given: Any, match_case: Any) -> tuple[Any, Any, Floats, Any]:
     """The people, the items, the marks, and the `Choices` of each item that has options."""
     options, is_key = _carried(responses), _key_row(responses, given)
+    is_mend = isinstance(given, Mapping) and not len(options)
+    if is_mend and all(_are_marks(cells) for _, cells in responses.items()):
+        responses, given = _without_a_new_key(responses, _by_item(given, responses))
     if given is None:
         marks = _already_marked(responses)
         places = {item: j for j, item in enumerate(responses) if item in options}

@@ -125,7 +125,8 @@ def canvas(table: Table) -> Export | None:
         elif (key(before), key(table.headings.get(third))) == ("itemtype", "earnedpoints"):
             questions.append(Question(heading or second, second, third))
     order = next(iter(_headed(table, "attempt")), None)
-    return Export("Canvas", questions, _headed(table, "id"), order) if questions else None
+    accounts = _headed(table, "id") or _headed(table, "sis ?id")
+    return Export("Canvas", questions, accounts, order) if questions else None
 
 
 def moodle(table: Table) -> Export | None:

@@ -123,9 +123,9 @@ def read_responses(
     in_file, export = set(map(key, table.cells)), flatten(table, person)
     spent = in_file - {*map(key, table.cells), *map(key, table.headings.values())}
     candidates = export.titles if export else table.cells
-    table.use(
-        "ignored as asked", table.find("ignore", [c for c in listed(ignore) if key(c) not in spent])
-    )
+    title_of = export.title_of if export else {}
+    ignore = [title_of.get(key(c)) if key(c) in spent else c for c in listed(ignore)]
+    table.use("ignored as asked", table.find("ignore", [c for c in ignore if c is not None]))
     found = table.use("items", _named(table, items) or [c for c in table.cells if key(c) in known])
     who = table.find("person", person) or _person_columns(table)
     key_row = {} if bank else _key_row(table, who)

@@ -24,7 +24,8 @@ def _by_person(people: pd.Index, group: pd.Series) -> pd.Series:
     if not (is_wanted := listed.isin(names)).any():
         raise ValueError(
             f"answers names {quoted(people, 3)}, but group names {quoted(group.index, 3)}. They "
-            "must name people in the same way: choose the right columns with person="
+            "must name people in the same way. Find a column that both files have, such as an "
+            "address, and pass it as person= to read_responses and to read_groups"
         )
     if len(twice := group.index[listed.duplicated() & is_wanted]):
         raise ValueError(f"group lists {quoted(twice.unique(), 5)} more than once")

@@ -1,6 +1,5 @@
 """Read the results of an experiment: a row for each arm, or a row for each visitor."""
 
-import re
 from typing import Any, NoReturn
 
 import numpy as np
@@ -12,6 +11,7 @@ from bayeslab._tables.reading import Source, read_table
 from bayeslab._tables.records import CASES, EITHER, leave_out_footnotes, leave_out_summaries
 from bayeslab._tables.table import Table
 from bayeslab.bandits._best_arm import MAX_COUNT
+from bayeslab.bandits._visitors import once_each, repeating_ids
 
 USUAL = {
     "arm": "arm variant variation version group treatment headline name",
@@ -26,7 +26,6 @@ SHAPES = {
     "If each row is one visitor, and 1 is a success": ["arm", "successes"],
     "If each row is one visitor, and 1 is a failure": ["arm", "losses"],
 }
-VISITOR = re.compile(r"(user|visitor|customer|client|patient|participant|subject)( ?id)?|id")
 NO_NAME = ("#n/a", "#ref!", "#value!", "#name?", "#div/0!", "#num!", "#null!", "(not set)")
 
 
@@ -90,24 +89,8 @@ def _by_period(experiment: pd.DataFrame, tests: list[str], cumulative: bool | No
     return experiment
 
 
-def _count_visitors_once(table: Table, tests: list[str]) -> None:
-    """Keep each named visitor's first row, and stop at a column of ids that repeat."""
-    named = table.used_as("visitor")
-    for column in named or [one for one in table.unused if VISITOR.fullmatch(key(one))]:
-        ids = pd.Index(table.cells[column], dtype=table.cells[column].dtype)
-        if ids.is_unique:
-            continue
-        is_again = pd.MultiIndex.from_arrays([table.codes(tests)[0], ids]).duplicated()
-        is_again[is_again] = ~each(table.cells[column][is_again], is_missing, bool)
-        if not named:
-            ways = {"If only each visitor's first row counts": {"visitor": column}}
-            ways["If every row is a trial of its own"] = {"ignore": column}
-            table.fail(is_again, column, "each visitor once", ways)
-        table.leave_out(is_again, "as a visitor's later rows")
-
-
-def _tally(table: Table, codes: np.ndarray, columns: dict[str, str]) -> list[np.ndarray]:
-    """The trials and the successes under each code, from each visitor's 1 or 0."""
+def _results(table: Table, columns: dict[str, str]) -> tuple[np.ndarray, Any]:
+    """The successes in each row, from its 1 or 0; and its visitors, if it has a count of them."""
     ((role, column),) = columns.items()
     results, sizes = table.read(column, as_mark, np.float32), None
     ways = {"If each row counts many visitors, fill in": {"trials": FILL_IN}}
@@ -132,8 +115,10 @@ def _tally(table: Table, codes: np.ndarray, columns: dict[str, str]) -> list[np.
             counts.append(other)
     could_be = {"period": groups, "by": groups, "trials": counts, "count": counts}
     could_be["arm"] = groups if key(*table.used_as("arm")) == "name" else []
+    if sizes is None and not table.used_as("visitor"):
+        could_be["visitor"] = repeating_ids(table)
     table.ask_about(could_be, "Each row seems to be one visitor, but ")
-    return [np.bincount(codes, sizes), np.bincount(codes, hits)]
+    return hits, sizes
 
 
 @advising
@@ -155,11 +140,11 @@ def read_experiment(
     """Read a file or a DataFrame, as a row for each `arm` with its `trials` and `successes`.
 
     The usual column names are recognised, and the keywords name any others. `count` names a column
-    that says how many visitors had each result. `visitor` names a column of ids, and only the first
-    row of each counts. `period` names the days or weeks of one test, which become a column
-    `period`. `by` names columns that tell separate tests apart, and they come first in the result.
-    `cumulative` says whether the periods' counts are running totals. `explain` prints what was
-    used. Every reader also takes `ignore`, `skip`, `keep`, `sheet` and `encoding`.
+    that says how many visitors had each result. `visitor` names a column of ids: each is one
+    trial, and a success if any of its rows is. `period` names the days or weeks of one test, which
+    become a column `period`. `by` names columns that tell separate tests apart, and they come first
+    in the result. `cumulative` says whether the periods' counts are running totals. `explain`
+    prints what was used. Every reader also takes `ignore`, `skip`, `keep`, `sheet` and `encoding`.
     """
     given = {"arm": arm, "trials": trials, "successes": successes, "losses": losses}
     names = {role: USUAL[role].split() if n is None else [key(n)] for role, n in given.items()}
@@ -185,15 +170,19 @@ def read_experiment(
         nameless = table.read(column, lambda cell: is_missing(cell) or key(cell) in NO_NAME, bool)
         expected = "a name. If cells were merged, fill them down"
         table.fail(nameless, column, expected, keep="If that is its name", skip="To leave it out")
-    if visitor or (len(columns) == 1 and not count):
-        _count_visitors_once(table, tests)
+    if visitor and (count or len(columns) > 1):
+        raise Refusal("visitor= needs a row for each visit", {"For counts": {"visitor": None}})
     codes, is_repeat = table.codes(labels)
     if len(columns) > 1:
         counted = _counts(table, labels, columns)
         _check_counts(table, labels, is_repeat, counted[1])
         totals = [np.bincount(codes, n) for n in counted]
     elif is_repeat.any():
-        totals = _tally(table, codes, columns)
+        hits, sizes = _results(table, columns)
+        if visitor:
+            hits = once_each(table, hits)
+            codes, is_repeat = table.codes(labels)
+        totals = [np.bincount(codes, sizes), np.bincount(codes, hits)]
     else:
         _lack(table, "the trials, and no arm has two rows" + (" in a period" if period else ""))
     table.report(path, explain)

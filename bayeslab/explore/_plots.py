@@ -39,7 +39,14 @@ def plot_intervals(
     rows = table.iloc[order]
     places, size = np.arange(len(rows)), 6 if is_few else 2
     _, axes = plt.subplots(figsize=(7, 1.3 + 0.22 * min(len(rows), MOST_ARMS if is_few else 14)))
-    axes.hlines(places, rows["low"], rows["high"], POSTERIOR, alpha=0.5, linewidth=size / 2)
+    axes.hlines(
+        places,
+        rows["low"],
+        rows["high"],
+        POSTERIOR if is_few else "0.8",
+        alpha=0.5,
+        linewidth=size / 2,
+    )
     axes.plot(rows[middle], places, "o", color=POSTERIOR, markersize=size, label=middle)
     if beside:
         axes.plot(rows[beside], places, "x", color=LIKELIHOOD, markersize=size, label=beside)

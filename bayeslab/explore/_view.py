@@ -17,6 +17,13 @@ from bayeslab.explore._page import Page, image_of
 from bayeslab.style import SETTINGS
 
 SIZE, WIDTH = (8.4, 3.4), "924px"
+# Titles at a fixed height are quicker to place. No "1e8" may then stand above an axis.
+QUICK_SETTINGS: Any = SETTINGS | {
+    "figure.constrained_layout.use": False,
+    "axes.titley": 1,
+    "axes.formatter.limits": (-12, 12),
+    "axes.formatter.useoffset": False,
+}
 HOW_TO_WAKE = "A still picture. For the controls, run the chapter down to this cell."
 
 
@@ -44,8 +51,7 @@ class View:
         self._box = widgets.VBox([*controls, self.picture])
         self.redraw()
 
-    # With a fixed height for titles, Matplotlib need not measure every tick to place them.
-    @matplotlib.rc_context(SETTINGS | {"figure.constrained_layout.use": False, "axes.titley": 1})
+    @matplotlib.rc_context(QUICK_SETTINGS)
     def redraw(self, _change: object = None) -> None:
         self.draw(self.figure)
         self.figure.fit_margins()

@@ -109,20 +109,42 @@ def test_missing_binary_and_oversized_files(tmp_path):
         read_experiment(path)
 
 
+@pytest.mark.parametrize("heading", ["user_id", "user_pseudo_id", "uid", "Cookie", "E-mail"])
 @pytest.mark.parametrize("ids", ["1 2 3 4 1 NA NA", "a b c d a  "])
-def test_a_visitor_with_two_rows_is_not_silently_counted_twice(tmp_path, ids):
-    rows = zip(ids.split(" "), "AABBBAB", "0110101", strict=True)
+def test_a_visitor_with_two_rows_is_not_silently_counted_twice(tmp_path, heading, ids):
+    rows = zip(ids.split(" "), "AABBAAB", "0110101", strict=True)
     (path := tmp_path / "log.csv").write_text(
-        "user_id,variant,converted\n" + "\n".join(map(",".join, rows))
+        f"{heading},variant,converted\n" + "\n".join(map(",".join, rows))
     )
-    with pytest.raises(ValueError, match="(?s)row 6.*each visitor once.*visitor='user_id'"):
+    with pytest.raises(ValueError, match=f"(?s)some of whom came back.*visitor='{heading}'"):
         read_experiment(path)
-    first, every = (read_experiment(path, **{way: "user_id"}) for way in ("visitor", "ignore"))
-    assert first.to_numpy().tolist() == [["A", 3, 1], ["B", 3, 2]]
-    assert every.to_numpy().tolist() == [["A", 3, 1], ["B", 4, 3]]
+    once, every = (read_experiment(path, **{way: heading}) for way in ("visitor", "ignore"))
+    assert once.to_numpy().tolist() == [["A", 3, 2], ["B", 3, 2]]
+    assert every.to_numpy().tolist() == [["A", 4, 2], ["B", 3, 2]]
 
 
-def test_a_visitor_may_be_in_several_tests():
-    log = {"id": [1, 2, 3] * 2, "test": [*"xxxyyy"], "arm": [*"AABABB"], "converted": [1, 0] * 3}
+@given(st.lists(st.tuples(st.integers(0, 9), st.integers(8, 11), st.booleans()), min_size=12))
+def test_a_visitor_counts_in_their_first_period_and_converts_if_they_ever_do(visits):
+    first, bought = {}, {who for who, _, hit in visits if hit}
+    for who, day, _ in sorted(visits):
+        first.setdefault(who, day)
+    rows = [(who, f"2027-01-{day:02}", "AB"[who % 2], int(hit)) for who, day, hit in visits * 2]
+    log = pd.DataFrame(rows, columns=["id", "date", "arm", "converted"])
+    found = read_experiment(log, period="date", visitor="id")
+    for period, arm, trials, successes in found.to_numpy():
+        own = {w for w, day in first.items() if (day, "AB"[w % 2]) == (int(period[-2:]), arm)}
+        assert (trials, successes) == (len(own), len(own & bought))
+    assert found.trials.sum() == len(first)
+
+
+def test_a_visitor_may_be_in_several_tests_but_only_in_one_arm_of_each(capsys):
+    log = {"id": [1, 2, 3] * 2 + [2], "test": [*"xxxyyyx"], "arm": [*"AABABBB"], "converted": 1}
     tests = read_experiment(pd.DataFrame(log), by="test", visitor="id")
-    assert list(tests.trials) == [2, 1, 1, 2]
+    assert list(tests.trials) == [1, 1, 1, 2]
+    assert "left out 1 who saw more than one arm, such as '2'" in capsys.readouterr().out
+
+
+def test_which_period_came_first_is_not_guessed():
+    log = {"id": [1, 1, 2, 3], "day": ["2/1/27", *["1/2/27"] * 3], "arm": [*"AABB"], "converted": 1}
+    with pytest.raises(ValueError, match="dates such as 2027-01-31"):
+        read_experiment(pd.DataFrame(log), period="day", visitor="id")

@@ -144,7 +144,7 @@ def test_arrays_broadcast_across_blocks(side):
         ({"k": np.nan}, "k must be finite"),
         ({"k": "three"}, "k must be numbers"),
         ({"k": [1, 2], "n": [3, 4, 5]}, "must broadcast"),
-        ({"prior": (0, 0)}, "proper"),
+        ({"prior": (0, 0)}, "prior must have"),
         ({"prior": (1, np.inf)}, "prior must be finite"),
         ({"prior": ()}, "Beta parameters"),
         ({"prior": Pmf([], dtype=float)}, "prior is empty"),

@@ -71,6 +71,7 @@ def test_every_corner_draws(name):
         view.redraw()
         assert "nan" not in titles(view)
         assert all(np.isfinite(axes.dataLim.get_points()).all() for axes in view.figure.axes)
+        assert not any(axes.yaxis.get_offset_text().get_text() for axes in view.figure.axes)
         fresh = Figure()
         with plt.rc_context(SETTINGS):
             view.draw(fresh)

@@ -119,3 +119,20 @@ def test_experiments(name, expected):
 def test_mirts_intercepts_become_difficulties():
     bank = read_items(FOLDER / "mirt_intercepts.csv")
     assert (bank.names, list(bank.a), list(bank.b)) == (("Q1", "Q2"), [2, 0.5], [-0.5, 2])
+
+
+def test_an_export_with_no_options_can_lose_an_item_but_not_be_marked_afresh():
+    rest = [row[:1] + row[2:] for row in THE_CLASS]
+    (heading,) = [c for c in pd.read_csv(FOLDER / "moodle_grades.csv") if c.startswith("Q. 2")]
+    assert marks("moodle_grades.csv", {"Q2": None}) == rest
+    assert marks("moodle_grades.csv", ignore=heading) == rest
+    with pytest.raises(ValueError, match="(?s)responses report.*key={'Q2': None}"):
+        marks("moodle_grades.csv", {"Q2": "12"})
+
+
+def test_canvas_knows_a_student_by_either_number():
+    export = pd.read_csv(FOLDER / "canvas_analysis.csv", header=None, dtype=str)
+    export = pd.DataFrame(export.to_numpy()[1:], columns=export.iloc[0].tolist())
+    export = export.drop(columns="sis_id", errors="ignore").rename(columns={"id": "sis_id"})
+    again = pd.concat([export[:1].assign(attempt="2"), export], ignore_index=True)
+    assert read_responses(again).to_numpy().tolist() == THE_CLASS
