@@ -19,6 +19,8 @@ from bayeslab._tables.cells import each, key
 SEPARATORS = [";", "\t", "|", ",", " "]
 TOP_ROWS, TOP_CHARACTERS = 130, 2_000_000
 AS_WRITTEN = {"na_filter": False, "skip_blank_lines": False, "skipinitialspace": True}
+# No spreadsheet writes these, but long strings of answers such as ABDCA can pass for them.
+MAINFRAMES = ["cp037", "cp273", "cp424", "cp500", "cp875", "cp1026", "cp1140"]
 TOO_WIDE = "row {} has more cells than the header. Put quotes around any that holds the separator"
 OPEN_QUOTE = "a quotation mark in row {} swallows later rows. Close it, or delete it"
 
@@ -29,7 +31,8 @@ def decode(raw: bytes, encoding: str | None) -> str:
         given = encoding and raw.decode(encoding).removeprefix("\ufeff")
     except (UnicodeError, LookupError) as error:
         raise Refusal(f"encoding= does not fit: {error}", {"Or": {"encoding": None}}) from error
-    if "\0" in (text := given or UnicodeDammit(raw, user_encodings=["utf-8"]).unicode_markup or ""):
+    detected = partial(UnicodeDammit, user_encodings=["utf-8"], exclude_encodings=MAINFRAMES)
+    if "\0" in (text := given or detected(raw).unicode_markup or ""):
         raise Refusal("it cannot be read as text", {"If it is UTF-16": {"encoding": "utf-16"}})
     return text
 

@@ -97,7 +97,7 @@ def _draw_prior_width(figure: Figure, share: float, spins: int, width: float) ->
     right.plot(np.log10(widths), tens(widths))
     right.plot(np.log10(width), tens(width), "o", color=COLORS[1], markersize=9)
     right.axhline(0, **GUIDE)
-    right.set_xticks([-5, -4, -3, -2, -1], ["0.00001", "0.0001", "0.001", "0.01", "0.1"])
+    right.set_xticks([-5, -4, -3, -2, -1], ["0.00001", "", "0.001", "", "0.1"])
     # The factor can pass the largest float, so the axis holds its log and only the labels do not.
     right.locator_params(axis="y", integer=True, nbins=5)
     right.yaxis.set_major_formatter(lambda y, _: f"{10**y:g}" if abs(y) < 5 else f"1e{y:.0f}")

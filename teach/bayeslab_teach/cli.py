@@ -108,7 +108,7 @@ def _add_exam_options(exam: argparse.ArgumentParser, mark: argparse.ArgumentPars
     mark.add_argument("answers", metavar="ANSWERS", type=Path, nargs="+", help="sheets of letters")
     mark.add_argument("--drop", metavar="QUESTION", help="as named in the summary", **several)
     mark.add_argument("--restore", metavar="QUESTION", help="count a dropped one again", **several)
-    mark.add_argument("--accept", metavar="STUDENT", help="let a held version stand", **several)
+    mark.add_argument("--accept", metavar="STUDENT", help="let a held script stand", **several)
 
 
 def add_commands(commands: Any) -> None:

@@ -276,7 +276,7 @@ def promise_after_peeking(rng: Generator) -> Problem:
         [
             ("a shop's pages", "page"),
             ("a paper's headlines", "headline"),
-            ("a charity's letters", "letter"),
+            ("a charity's appeals", "appeal"),
         ],
     )
     sure, tests = pick(rng, [90, 95]), pick(rng, [2000, 4000, 5000])

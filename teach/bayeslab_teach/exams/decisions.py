@@ -15,7 +15,7 @@ FILE_NAME = "marking.json"
 
 @dataclass
 class Decisions:
-    """The `dropped` items; the scripts `accepted` despite their version; and the last `scores`.
+    """The `dropped` items; the scripts `accepted` despite a doubt; and the last `scores`.
 
     A script is known by its student, version and letters. A score has its time of correction.
     """

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from difflib import get_close_matches
 from pathlib import Path
 
 import numpy as np
@@ -20,19 +21,17 @@ from bayeslab_teach.exams.exam import Exam, load
 from bayeslab_teach.exams.people import on_roster
 from bayeslab_teach.exams.sheet import Script
 from bayeslab_teach.platforms.roster import FinalScore, Person, Roster
+from bayeslab_teach.platforms.roster import letters as plain
 from bayeslab_teach.reports import notices
 from bayeslab_teach.reports.statuses import Status
 
-HELD = (
-    "Held back. Look at the paper, and mend its version in the sheet, or else pass --accept STUDENT"
-)
+HELD = "Held back. Look at the paper, and mend the sheet, or else pass --accept STUDENT"
 UNMATCHED = "These fit nobody on the roster, or not one person alone. Mend the name, or write an id"
 FLAGGED = "Read these questions. To take one out, pass --drop QUESTION"
 GONE = (
     "These had a score, and now have none. Give all the sheets at once, or else clear it on the "
     "platform"
 )
-SLIPPED = "These were marked as they stand. See whether a letter was skipped in typing"
 EMPTY = "Handed in with no answers, which scores 0"
 
 
@@ -118,22 +117,24 @@ def _score(rows: list[Row], exam: Exam, decided: decisions.Decisions) -> None:
     for place, (row, marks) in enumerate(
         zip(rows, (letters == keys[stated]).tolist(), strict=True)
     ):
-        if (other := misfits.get(place)) and row.fingerprint not in decided.accepted:
+        is_accepted, own_key = row.fingerprint in decided.accepted, keys[stated[place]]
+        if not is_accepted and (other := misfits.get(place)):
             row.statuses.append(Status.CHECK_VERSION)
             row.note = (
                 f"{row.script.where} says version {row.script.version}, with {sum(marks)} right, "
                 f"but the letters fit version {other.version}, with {other.right}"
+            )
+        elif not is_accepted and (better := versions.if_slipped(letters[place], own_key)):
+            row.statuses.append(Status.CHECK_LETTERS)
+            row.note = (
+                f"{row.script.where} has {sum(marks)} right, but would have {better} if its last "
+                "blank came earlier. Was a letter skipped?"
             )
         else:
             paper = zip(exam.versions[stated[place]], marks, strict=True)
             row.points = {
                 one.item: int(mark) for one, mark in paper if one.item not in decided.dropped
             }
-            if better := versions.if_slipped(letters[place], keys[stated[place]]):
-                row.note = (
-                    f"{row.script.where} ends in a blank, and would get {better} right "
-                    "if that came earlier"
-                )
 
 
 def _match(rows: list[Row], roster: Roster) -> list[Row]:
@@ -178,15 +179,29 @@ def _final_scores(rows: list[Row], before: dict[str, tuple[float, str]]) -> dict
     return scores
 
 
-def _notices(rows: list[Row], before: Collection[str]) -> dict[str, list[str]]:
+def _gone(rows: list[Row], before: Collection[str]) -> list[str]:
+    """Those who had a score, and have none now."""
+    scored = [row for row in rows if row.points]
+    gone = set(before) - {name for row in scored for name in (row.who, row.label)}
+    # Another roster gives the same people other numbers, and may turn their names round.
+    listed = {row.who for row in rows}
+    names = {alias for row in scored if row.person for alias in row.person.aliases}
+    renumbered = {who for who in gone - listed if plain(who.rpartition(" (")[0]) in names}
+    return sorted(gone - renumbered)
+
+
+def _notices(rows: list[Row], absent: list[Row]) -> dict[str, list[str]]:
     """Whatever needs the teacher's eye, among those who sat."""
-    scored = {name for row in rows if row.points for name in (row.who, row.label)}
+    free = {alias: row.label for row in absent if row.person for alias in row.person.aliases}
+
+    def likeliest(row: Row) -> str:
+        near = get_close_matches(plain(row.label), free, 1)
+        return f". Is it {free[near[0]]}?" if near else ""
+
     return {
-        GONE: sorted(set(before) - scored),
         HELD: [f"{row.label}: {row.note}" for row in rows if not row.points],
-        SLIPPED: [f"{row.label}: {row.note}" for row in rows if row.points and row.note],
         UNMATCHED: [
-            f"{row.label} ({row.script.where})"
+            f"{row.label} ({row.script.where}){likeliest(row)}"
             for row in rows
             if Status.NOT_ON_ROSTER in row.statuses
         ],
@@ -219,9 +234,10 @@ def _mark(ledger: Ledger, exam: Exam, sheets: Sequence[Path], options: Options) 
     for row in rows:
         row.statuses += [] if row.script.version else [Status.NO_SUBMISSION]
     to = rosters.destination(ledger, name, len(items), options.roster, options.column)
-    rows += _match(rows, to.roster) if to.roster else []
+    rows += (absent := _match(rows, to.roster) if to.roster else [])
 
-    lists, scores = _notices(sat, decided.scores), _final_scores(sat, decided.scores)
+    lists = {GONE: _gone(rows, decided.scores)} | _notices(sat, absent)
+    scores = _final_scores(sat, decided.scores)
     files, lines = {".csv": _grades(rows, items)}, []
     if scores:
         found = summary.summarize(exam, [row.script for row in sat if row.points], decided.dropped)

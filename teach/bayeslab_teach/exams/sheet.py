@@ -106,12 +106,14 @@ def _letters(cells: Sequence[str], count: int) -> tuple[int, ...]:
         # When most are odd, the whole sheet is of another kind.
         advice = (
             "To count one as wrong, write a dash"
-            if len(odd) < count / 2
+            if len(odd) <= max(1, count / 2)
             else "The sheet must have the letters that were chosen"
         )
         raise Refusal(f"{', '.join(odd[:5])}, and not a letter from A to D. {advice}")
     if places and len(places) != count:
-        raise Refusal(f"it has {len(places)} answers, and not {count}. Write a dash for each blank")
+        raise Refusal(
+            f"it has {len(places)} answers, and not {count}. Put a dash where each blank is"
+        )
     return tuple(place for place in places if place is not None) or (BLANK,) * count
 
 

@@ -1,5 +1,6 @@
 """Find scripts that fit another version's key far better than their own, or that slipped a box."""
 
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -13,8 +14,8 @@ MISCOPIED, HOLD_AT_ODDS = 0.02, 1
 # The wrong options are tempting, so a student can do worse than by guessing.
 SKILLS = np.linspace(0.1, 0.99, 90)
 BLOCK = 2000
-# How many more right answers it takes to suspect a slip.
-SLIP_GAIN = 5
+# The prior chance that a letter was skipped, in a script that ends in a blank.
+SKIPPED = 0.05
 
 
 class Misfit(NamedTuple):
@@ -24,6 +25,7 @@ class Misfit(NamedTuple):
     right: int
 
 
+@cache
 def _log_chances(count: int) -> NDArray[np.float64]:
     """For each number right and wrong, the log chance of those letters, whatever the skill."""
     powers = np.arange(count + 1)[:, None]
@@ -55,9 +57,12 @@ def misfits(
 
 
 def if_slipped(letters: NDArray[np.int_], key: NDArray[np.int_]) -> int:
-    """The number right with a last blank moved to its best place if that is far more, or 0."""
+    """The number right with a last blank moved to its best place if a slip is likely, or 0."""
     if letters[-1] != BLANK:
         return 0
     as_written = letters[:-1] == key[:-1]
     gains = np.cumsum(((letters[:-1] == key[1:]).astype(int) - as_written)[::-1])
-    return int(as_written.sum() + gains.max()) if gains.max(initial=0) >= SLIP_GAIN else 0
+    rights = as_written.sum() + np.r_[0, gains]
+    fits = _log_chances(len(key))[rights, (letters != BLANK).sum() - rights]
+    odds = SKIPPED / (1 - SKIPPED) * np.exp(fits - fits[0]).mean()
+    return int(rights.max()) if odds > HOLD_AT_ODDS and gains.max() > 0 else 0

@@ -22,6 +22,7 @@ class Status(StrEnum):
     EARLIER_KEPT = "earlier work kept"
     CHECK_MARKS = "check marks"
     CHECK_VERSION = "check version"
+    CHECK_LETTERS = "check letters"
     NO_SUBMISSION = "no submission"
     NOT_ON_ROSTER = "not on roster"
     NOTHING_PASSED = "nothing passed"

@@ -11,7 +11,7 @@ from pytest import approx
 
 from bayeslab._command.cli import main
 from bayeslab_teach.exams.exam import load
-from bayeslab_teach.exams.versions import misfits
+from bayeslab_teach.exams.versions import if_slipped, misfits
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,mid (7),Other (8)
     Points Possible,,,,,20.00,10.00
@@ -377,8 +377,43 @@ def test_key_rows_a_late_sitting_and_a_sheet_for_each_room(folder, pair, tmp_pat
     assert found == {"Ada Lovelace": "20", "Alicia Key": "20", "Tom Bayes": "14"}
 
 
-def test_a_letter_that_was_skipped_in_typing_is_pointed_out(folder, pair):
-    grades = mark(folder, [[*pair[0][:9], *pair[0][10:], ""], [*pair[1][:-1], ""]])
-    assert (
-        "would get 19 right" in grades["Ada Lovelace"]["notes"] and not grades["Tom Bayes"]["notes"]
-    )
+def test_a_script_with_a_skipped_letter_is_held_until_it_is_settled(folder, pair):
+    grades = mark(folder, rows := [[*pair[0][:9], *pair[0][10:], ""], [*pair[1][:-1], ""]])
+    assert "would have 19" in grades["Ada Lovelace"]["notes"] and not grades["Tom Bayes"]["notes"]
+    assert list(grades["Ada Lovelace"].values())[1:4] == ["", "20", "check letters"]
+    assert mark(folder, rows, "--accept", "Ada Lovelace")["Ada Lovelace"]["score"] == "9"
+
+
+@pytest.mark.parametrize("questions", [20, 42])
+def test_few_honest_scripts_pass_for_slips_and_most_good_slipped_ones_are_held(questions):
+    rng = np.random.default_rng(0)
+
+    def share_held(skill, skipped):
+        keys = rng.integers(4, size=(2000, questions))
+        chosen = (keys + (rng.random(keys.shape) > skill) * rng.integers(1, 4, keys.shape)) % 4
+        typed = np.c_[np.delete(chosen, skipped, axis=1), np.full(len(keys), -1)]
+        return np.mean([bool(if_slipped(*both)) for both in zip(typed, keys, strict=True)])
+
+    assert max(share_held(0.25, -1), share_held(0.6, -1)) < 0.01 and share_held(0.8, 4) > 0.9
+
+
+def test_another_platforms_roster_loses_nobodys_score(folder, pair, tmp_path, capsys):
+    for name, text in {"canvas.csv": CANVAS, "moodle.csv": MOODLE}.items():
+        (tmp_path / name).write_text(text)
+        mark(folder, pair, "--roster", tmp_path / name)
+    assert "now have none" not in capsys.readouterr().out
+
+
+def test_a_misspelt_name_is_shown_its_likely_owner_and_gets_no_upload(folder, tmp_path, capsys):
+    (roster := tmp_path / "canvas.csv").write_text(CANVAS)
+    grades = mark(folder, [script(folder, "Ada Lovelcae", 1)], "--roster", roster)
+    assert grades["Ada Lovelcae"]["status"] == "not on roster"
+    assert "Is it Lovelace, Ada?" in capsys.readouterr().out
+
+
+def test_strings_of_letters_in_a_windows_encoding_are_read(folder):
+    names = ["O’Brien", *(f"Pupil {letter}" for letter in "ABCDEFGHIJKLM")]
+    rows = [script(folder, name, 1 + n % 4, n) for n, name in enumerate(names)]
+    rows = [[*row[:2], "".join(row[2:])] for row in rows]
+    grades = mark(folder, rows, header=["Name", "Version", "Answers"], encoding="cp1252")
+    assert sorted(int(row["score"]) for row in grades.values()) == list(range(7, 21))
