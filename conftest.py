@@ -8,6 +8,7 @@ from pathlib import Path
 os.environ["OMP_NUM_THREADS"] = "1"
 
 import matplotlib.pyplot as plt
+import pandas as pd
 import pytest
 from hypothesis import settings
 
@@ -36,3 +37,9 @@ def outside():
     if "BAYESLAB_REFERENCE_DATA" not in os.environ:
         pytest.skip("BAYESLAB_REFERENCE_DATA does not name a folder of third-party reference files")
     return Path(os.environ["BAYESLAB_REFERENCE_DATA"])
+
+
+@pytest.fixture
+def upworthy(outside):
+    """The arms of Upworthy's headline tests, without those whose randomisation is in doubt."""
+    return pd.read_csv(outside / "upworthy_exploratory.csv").query("randomization_risk == 0")

@@ -1,4 +1,4 @@
-"""Drawing problems; and `bayeslab exam` and `bayeslab mark` as a teacher runs them."""
+"""`bayeslab exam` and `bayeslab mark` as a teacher runs them."""
 
 import csv
 import sys
@@ -7,10 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
-from bayeslab import practice
 from bayeslab_teach.exams.versions import misfits
 from benchmarks.grading import watch
-from benchmarks.measure import report, seconds
+from benchmarks.measure import report
 
 BAYESLAB = [sys.executable, "-m", "bayeslab"]
 
@@ -42,8 +41,6 @@ def share_held(versions: int, skill: float, is_miscopied: bool) -> float:
 
 
 def main() -> None:
-    drawing = seconds(lambda: practice.problems(list(practice.KINDS), count=2000, seed=0), 1)
-    report("one problem from the bank, on average", drawing / 2, "ms")
     with tempfile.TemporaryDirectory() as scratch:
         course = Path(scratch)
         for name, versions, questions, most in [

@@ -39,11 +39,16 @@ def moves(view):
 def at_first_release() -> dict[str, float]:
     """Each explorer's milliseconds, by that release's own copy of this benchmark."""
     with tempfile.TemporaryDirectory() as folder:
-        stored = subprocess.check_output(["git", "archive", FIRST_RELEASE], cwd=CHAPTERS.parent)
-        subprocess.run(["tar", "x"], input=stored, cwd=folder, check=True)
+        archive = ["git", "archive", FIRST_RELEASE]
+        if (stored := subprocess.run(archive, cwd=CHAPTERS.parent, capture_output=True)).returncode:
+            print("No comparison with the first release: that needs a clone with its history.")
+            return {}
+        subprocess.run(["tar", "x"], input=stored.stdout, cwd=folder, check=True)
         command = [sys.executable, "-m", "benchmarks", "explorers"]
         said = subprocess.check_output(command, cwd=folder, text=True, stderr=subprocess.DEVNULL)
-    return {name: float(ms) for name, ms in re.findall(r"^(\S+), .*\) +([\d.]+) ms", said, re.M)}
+    found = re.findall(r"^(\S+), .*\) +([\d.]+) ms", said, re.M)
+    assert found, said
+    return {name: float(ms) for name, ms in found}
 
 
 def main() -> None:

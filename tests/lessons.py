@@ -20,6 +20,14 @@ def read(number):
     return nbformat.read(CHAPTERS[number], as_version=4)
 
 
+def prose(number):
+    return "\n".join(cell.source for cell in read(number).cells if cell.cell_type == "markdown")
+
+
+def titles(figure):
+    return " ".join([figure.get_suptitle(), *(axes.get_title("left") for axes in figure.axes)])
+
+
 def run(code, names):
     with contextlib.redirect_stdout(io.StringIO()) as printed, contextlib.chdir(ROOT / "notebooks"):
         exec(code, names)

@@ -149,6 +149,8 @@ def read_experiment(
     given = {"arm": arm, "trials": trials, "successes": successes, "losses": losses}
     names = {role: USUAL[role].split() if n is None else [key(n)] for role, n in given.items()}
     few = {*map(key, [*listed(by), *listed(period), *listed(count)])}.union(*names.values())
+    # The ids 7 and 007 are two visitors, so every spelling must be kept.
+    few = few if visitor is None else set()
     table = read_table(path, [names["arm"], names["successes"] + names["losses"]], few, **reading)
     for role, value in {"by": by, "period": period, "count": count, "visitor": visitor}.items():
         for name in listed(value):

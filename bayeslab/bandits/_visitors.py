@@ -11,7 +11,7 @@ from bayeslab._tables.table import Table
 
 PEOPLE = "user|visitor|customer|client|member|patient|participant|subject|cookie|e-?mail( address)?"
 ID = re.compile(rf"(.* )?(({PEOPLE})(id)?|u{{0,2}}id)")
-YEAR_FIRST = re.compile(r"\d{4}[-/.]W?\d\d(?!\d).*")
+YEAR_FIRST = re.compile(r"\d{4}[-/.]W?\d\d?(?!\d)(?!.*[AaPp]\.?[Mm]).*")
 
 
 def repeating_ids(table: Table) -> list[str]:
@@ -30,12 +30,16 @@ def _in_time_order(table: Table, periods: list[str]) -> np.ndarray:
     keys = []
     for column in periods:
         numbers, labels = table.read(column, number, float), table.read(column)
-        if np.isnan(numbers).any() and not all(map(YEAR_FIRST.fullmatch, set(labels))):
+        if not np.isnan(numbers).any():
+            keys.append(numbers)
+        elif all(map(YEAR_FIRST.fullmatch, dates := set(labels))):
+            by_date = sorted(dates, key=lambda date: list(map(int, re.findall(r"\d+", date))))
+            keys.append(pd.Index(by_date).get_indexer(labels))
+        else:
             raise Refusal(
                 f"some visitors come in several periods, and count in their first. So {column!r} "
                 "must hold numbers, or dates such as 2027-01-31"
             )
-        keys.append(pd.factorize(labels, sort=True)[0] if np.isnan(numbers).any() else numbers)
     return np.lexsort(keys[::-1])
 
 

@@ -18,6 +18,7 @@ from bayeslab_teach.course.folder import Course, opened
 from bayeslab_teach.execution.conditions import Conditions, LimitOptions
 from bayeslab_teach.execution.sandbox import why_unavailable
 
+KERNEL = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
 RIGHT = {
     "double_answer": "def double(x): return 2 * x",
     "square_answer": "def square(x): return x * x",
@@ -39,7 +40,7 @@ def made_once(make):
 
     @cache
     def original():
-        make(folder := Path(_SCRATCH.name, make.__name__, "course"))
+        make(folder := Path(_SCRATCH.name, make.__name__, "my course"))
         return folder
 
     return wraps(make)(lambda folder: shutil.copytree(original(), folder))
@@ -65,8 +66,7 @@ def make_course(course):
         ]
     cells.append(_cell(v4.new_markdown_cell, "essay", "Model answer.", solution=True, points=3))
     (course / "source/tiny").mkdir(parents=True)
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
-    nbformat.write(v4.new_notebook(cells=cells, metadata=kernel), course / "source/tiny/tiny.ipynb")
+    nbformat.write(v4.new_notebook(cells=cells, metadata=KERNEL), course / "source/tiny/tiny.ipynb")
     with opened(course, may_create=True) as held:
         edition = Edition(held, held.source("tiny"))
         edition.vet(Conditions(LimitOptions().or_else([]), not why_unavailable(), [course]))
@@ -145,10 +145,9 @@ def add_assignment(course, name, cells):
         )
         for key, text, flags in cells
     ]
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
     (course / "source" / name).mkdir(parents=True, exist_ok=True)
     nbformat.write(
-        v4.new_notebook(cells=made, metadata=kernel), course / f"source/{name}/{name}.ipynb"
+        v4.new_notebook(cells=made, metadata=KERNEL), course / f"source/{name}/{name}.ipynb"
     )
 
 

@@ -17,13 +17,15 @@ def sandbox():
 
 @pytest.fixture(scope="session", autouse=True)
 def rehearse_each_source_once():
-    """Many tests grade the same sound source, in other folders or under other limits."""
+    """Many tests grade the same sound source, in other folders or with more time."""
     rehearse, sound = editions.rehearse, set()
 
     def unless_sound(assignment, conditions):
         beside = [path for top in conditions.handed_out for path in [top, *top.rglob("*")]]
         files = frozenset((path.name, path.read_bytes()) for path in beside if path.is_file())
-        key = hash((str(assignment), files, conditions.sandboxed))
+        key = hash(
+            (str(assignment), files, conditions.sandboxed, min(conditions.limits.seconds, 60))
+        )
         if not (faults := [] if key in sound else rehearse(assignment, conditions)):
             sound.add(key)
         return faults
@@ -31,6 +33,11 @@ def rehearse_each_source_once():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(editions, "rehearse", unless_sound)
         yield
+
+
+@pytest.fixture
+def course(sandbox, tmp_path):
+    return make_course(tmp_path / "course")
 
 
 @pytest.fixture

@@ -166,7 +166,8 @@ def test_a_second_assign_keeps_edits_and_grades(own_course, capsys):
     main(["assign", str(own_course), "--seed", "5"])
     assert text("source", "evidence") == edited and "SEED = 2027" in text("source", "bandits")
     assert "SEED = 5" in text("release", "adaptive")
-    assert (own_course / "release/adaptive/adaptive-edited-1.ipynb").read_text() == "edited by hand"
+    (aside,) = own_course.rglob("*-edited-*")
+    assert (aside.name, aside.read_text()) == ("adaptive-edited-1.ipynb", "edited by hand")
     assert re.search("bandits has grades(.|\n)*edited source/evidence", capsys.readouterr().out)
 
 

@@ -10,7 +10,7 @@ import time
 
 import nbformat
 import pytest
-from classroom import RIGHT, answered, edit, grade, hand_in, make_course, table
+from classroom import RIGHT, answered, edit, grade, hand_in, make_course, snapshot, table
 from nbformat import v4
 from nbgrader.api import Gradebook
 
@@ -78,10 +78,10 @@ def term(sandbox, tmp_path_factory):
     hand_in(folder / "endless", {name: files.pop(name) for name in sorted(endless)})
     submissions = hand_in(folder / "in", files)
     (submissions / "link.ipynb").symlink_to(course / "source/tiny/tiny.ipynb")
-    before = {path: path.read_bytes() for path in submissions.rglob("*.*")}
+    before = snapshot(submissions) | snapshot(folder / "endless")
     grade(course, submissions)
     rows = grade(course, folder / "endless", "--timeout", "1")
-    assert before == {path: path.read_bytes() for path in submissions.rglob("*.*")}
+    assert before == snapshot(submissions) | snapshot(folder / "endless")
     return course, rows
 
 
@@ -128,11 +128,6 @@ def test_what_students_write_stays_text(term):
         notebook = nbformat.read(path, as_version=4)
         nbformat.validate(notebook)
         assert not any("<script" in c.source for c in notebook.cells if c.cell_type != "code")
-
-
-@pytest.fixture
-def course(tmp_path):
-    return make_course(tmp_path / "course")
 
 
 def printed_by(course, student):
@@ -242,7 +237,7 @@ def test_marks_and_earlier_work_survive_later_runs(sandbox, course, tmp_path):
 
 def test_an_interrupted_run_resumes(sandbox, course, tmp_path):
     stamped = f"import time; print(time.time_ns())\n{DOUBLE}"
-    slow = answered(course, double_answer=f"{stamped}\ntime.sleep(2)")
+    slow = answered(course, double_answer=f"{stamped}\ntime.sleep(5)")
     files = {"a.ipynb": answered(course, double_answer=stamped), "b.ipynb": slow, "c.ipynb": slow}
     submissions = hand_in(tmp_path / "in", files)
     command = [sys.executable, "-m", "bayeslab", "grade", course, "tiny", submissions]

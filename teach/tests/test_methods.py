@@ -72,6 +72,11 @@ def test_a_method_gets_what_it_deserves(name, question, kind, code):
     assert holds.get(kind, objects)
 
 
+def test_the_methods_meet_other_numbers_than_the_handouts():
+    sources = "".join(path.read_text("utf-8") for path in ASSIGNMENTS.glob("*/*.ipynb"))
+    assert all(old in sources for old in CHANGES)
+
+
 def test_every_question_has_right_methods_and_several_wrong_ones():
     kinds = [method.values[1:3] for method in METHODS]
     for path in ASSIGNMENTS.glob("*/*.ipynb"):

@@ -15,8 +15,8 @@ GRID = np.linspace(-4, 4, 61)
 PRIOR = Pmf(norm.pdf(GRID), GRID)
 
 
-def random_bank(items, seed=0):
-    rng = np.random.default_rng(seed)
+def random_bank(items):
+    rng = np.random.default_rng(0)
     return ItemBank(
         rng.lognormal(0, 0.4, items), rng.normal(size=items), rng.uniform(0, 0.3, items), 1.7
     )

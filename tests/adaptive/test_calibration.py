@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from empiricaldist import Pmf
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 from pytest import approx
 from scipy.special import expit, roots_hermitenorm
@@ -127,7 +127,6 @@ def test_sound_items_raise_few_alarms(people, most):
     assert np.mean(alarms) < most
 
 
-@settings(max_examples=40, deadline=None, derandomize=True)
 @given(st.integers(0, 9999), st.integers(12, 60), st.integers(4, 30), st.sampled_from([0, 0.25]))
 def test_awkward_answers_give_a_finite_report_in_any_order(seed, people, items, guess):
     _, answers = simulated(people, items, seed, missing=0.2)

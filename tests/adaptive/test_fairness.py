@@ -12,10 +12,10 @@ from bayeslab.adaptive import compare_groups, read_groups, read_responses
 STRONG = np.log(10)
 
 
-def sitting(rng, size, *, gap=0.8, shift=0, guess=0, slopes=(0.8, 2), items=20):
+def sitting(rng, size, *, shift=0, guess=0, slopes=(0.8, 2), items=20):
     """Marks and groups. Group 1 is the abler, and the first item is shifted toward it."""
     group = np.repeat([0, 1], size)
-    abilities = rng.normal(gap * (group - 0.5))[:, None]
+    abilities = rng.normal(0.8 * (group - 0.5))[:, None]
     logits = rng.uniform(*slopes, items) * (abilities - rng.normal(0, 0.8, items))
     logits[:, 0] += shift * group
     return 1 * (rng.random(logits.shape) < guess + (1 - guess) * expit(logits)), group
@@ -47,7 +47,7 @@ def test_the_admission_test(outside):
     assert list(wide["shift"]) == approx(list(from_r), abs=0.015)
 
 
-@settings(max_examples=25, deadline=None, derandomize=True)
+@settings(max_examples=25)
 @given(st.integers(0, 999), st.sampled_from([5, 12, 80]), st.sampled_from([0.1, 0.5, 3]))
 def test_against_scipys_distribution_on_a_fine_grid(seed, size, sd):
     rng = np.random.default_rng(seed)

@@ -1,5 +1,4 @@
 import numpy as np
-import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -56,12 +55,12 @@ def test_bad_counts_are_named(wins, losses):
         prob_best(wins, losses)
 
 
-def test_real_headline_experiments(outside, tmp_path):
-    archive = pd.read_csv(outside / "upworthy_exploratory.csv").query("randomization_risk == 0")
+def test_real_headline_experiments(upworthy, tmp_path):
     rng = np.random.default_rng(0)
-    assert archive.test_id.nunique() > 3000
-    tests = read_experiment(archive.sort_values("test_id", kind="stable"), by="test_id")
-    pairs = zip(archive.groupby("test_id"), tests.groupby("test_id", sort=False), strict=True)
+    assert upworthy.test_id.nunique() > 3000
+    upworthy.sort_values("test_id", kind="stable").to_csv(tmp_path / "all.csv", index=False)
+    tests = read_experiment(tmp_path / "all.csv", by="test_id")
+    pairs = zip(upworthy.groupby("test_id"), tests.groupby("test_id", sort=False), strict=True)
     for number, ((_, arms), (_, experiment)) in enumerate(pairs):
         wins, trials = experiment.successes.to_numpy(), experiment.trials.to_numpy()
         assert (wins == arms.clicks).all() and (trials == arms.impressions).all()

@@ -144,6 +144,13 @@ def test_a_visitor_may_be_in_several_tests_but_only_in_one_arm_of_each(capsys):
     assert "left out 1 who saw more than one arm, such as '2'" in capsys.readouterr().out
 
 
+def test_ids_are_compared_as_written_and_dates_by_their_numbers(tmp_path):
+    rows = ["007,2027-1-10,A,0", "7,2027-1-10,A,0", "007,2027-1-9,A,1", "8,2027-1-9,B,0"]
+    (path := tmp_path / "log.csv").write_text("\n".join(["id,day,arm,converted", *rows]))
+    found = read_experiment(path, period="day", visitor="id").query("arm == 'A'")
+    assert sorted(found.to_numpy().tolist()) == [["2027-1-10", "A", 1, 0], ["2027-1-9", "A", 1, 1]]
+
+
 def test_which_period_came_first_is_not_guessed():
     log = {"id": [1, 1, 2, 3], "day": ["2/1/27", *["1/2/27"] * 3], "arm": [*"AABB"], "converted": 1}
     with pytest.raises(ValueError, match="dates such as 2027-01-31"):

@@ -1,6 +1,6 @@
 import numpy as np
 from every_chapter import *
-from lessons import Answers, title_after
+from lessons import Answers, prose, title_after
 from pytest import approx
 from scipy.stats import binom
 
@@ -34,7 +34,7 @@ ANSWERS = {
 
 def test_the_simulation_finds_the_exact_chance(c):
     assert np.mean(c.heads >= 8) == approx(binom.sf(7, 10, 0.5), abs=0.01)
-    assert binom.sf(7, 10, 0.5) == approx(56 / 1024)
+    assert f"ten tosses can fall, {1024 * binom.sf(7, 10, 0.5):.0f} have" in prose("00b")
 
 
 def test_the_last_column_is_chapter_00s_likelihood(c):

@@ -1,7 +1,7 @@
 import numpy as np
 from every_chapter import *
 from every_deck import *
-from lessons import Answers, title_after
+from lessons import Answers, prose, title_after
 from pytest import approx
 from scipy.stats import binom, norm
 
@@ -91,5 +91,5 @@ def test_the_explorer_opens_on_the_sceptic():
 
 def test_the_two_routes(c):
     one_study = 1000 / (0.01 * 1000 + 0.99)
-    assert one_study**2 == approx(8300, abs=50)
+    assert f"is about {round(one_study**2, -2):,.0f}" in prose("03")
     assert 1 / c.routes["product"].sum() == approx(1 / (1e-4 + 0.9999 / one_study**2), rel=0.001)

@@ -1,6 +1,6 @@
 import numpy as np
 from every_chapter import *
-from lessons import Answers, title_after
+from lessons import Answers, prose, title_after
 from pytest import approx
 
 from bayeslab import bandits, explore
@@ -82,4 +82,4 @@ def test_backward_induction_is_less_eager_than_the_index():
             later = np.maximum(trying, 0.85 * (plays - played))
         return trying[0] > 0.85 * plays
 
-    assert tries(73) and not tries(72)
+    assert tries(73) and not tries(72) and "would want 73 plays" in prose("05b")

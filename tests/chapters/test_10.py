@@ -1,11 +1,10 @@
 import re
 
 import numpy as np
-import pandas as pd
 import pytest
 from every_chapter import *
 from every_deck import *
-from lessons import Answers, own_cells, read, run, title_after
+from lessons import Answers, own_cells, prose, read, run, title_after
 from pytest import approx
 from scipy.special import betaln
 
@@ -40,7 +39,7 @@ ANSWERS = {
 }
 
 
-def test_the_factors(c, chapter):
+def test_the_factors(c):
     assert c.uniform_factor == approx(
         np.exp(betaln(108, 2294) + betaln(123, 2229) - betaln(230, 4522)), rel=0.002
     )
@@ -61,13 +60,16 @@ def test_the_prior_corrects_the_winners_curse(c):
     assert claimed > 2 * true and predicted == approx(true, abs=0.03)
 
 
-def test_upworthy_under_uniform_priors(outside):
-    arms = pd.read_csv(outside / "upworthy_exploratory.csv").query("randomization_risk == 0")
-    a, b = (arms[arms.arm == arm].set_index("test_id")[["clicks", "impressions"]] for arm in (1, 2))
+def test_upworthy_under_uniform_priors(upworthy):
+    a, b = (
+        upworthy[upworthy.arm == arm].set_index("test_id")[["clicks", "impressions"]]
+        for arm in (1, 2)
+    )
     first, second, both = (
         betaln(x.clicks + 1, x.impressions - x.clicks + 1) for x in (a, b, a + b)
     )
     assert np.mean(both - first - second >= np.log(10)) == approx(0.84, abs=0.005)
+    assert 'for "same" in 84% of them' in prose("10")
 
 
 def test_try_it():

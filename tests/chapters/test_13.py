@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 from every_chapter import *
 from every_deck import *
-from lessons import Answers, title_after
+from lessons import Answers, prose, title_after
 from pytest import approx
 
 from bayeslab import adaptive, explore
@@ -47,7 +47,8 @@ def test_the_tally_is_the_real_tests(c, outside):
 
 def test_the_factor_under_other_meanings(c):
     assert c.by_width[0.1] < 10 < min(c.by_width[sd] for sd in (0.25, 0.5, 1))
-    assert approx(115, abs=0.5) == 187 * 155 / 251 and (c.shares.women > c.shares.men).all()
+    assert f"give the women about {187 * 155 / 251:.0f}," in prose("13")
+    assert (c.shares.women > c.shares.men).all()
 
 
 def test_what_can_be_found(c):

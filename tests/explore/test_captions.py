@@ -10,6 +10,7 @@ import mpmath
 import numpy as np
 import pandas as pd
 import pytest
+from lessons import titles
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 from pytest import approx
@@ -39,10 +40,6 @@ def drawn(view, values):
     with rc_context(SETTINGS):
         view.draw(figure)
     return figure
-
-
-def words(figure):
-    return " ".join([figure.get_suptitle(), *(axes.get_title("left") for axes in figure.axes)])
 
 
 def assert_says(text, expected):
@@ -177,7 +174,7 @@ CASES += [scoring, item_curve, two_piles, shrinking, two_rates]
 def test_a_title_is_true(case):
     view = getattr(explore, case.__name__)()
     for values in settings(view):
-        assert_says(words(drawn(view, values)), case(*values))
+        assert_says(titles(drawn(view, values)), case(*values))
 
 
 def test_the_index_is_where_the_title_puts_it():
@@ -186,7 +183,7 @@ def test_the_index_is_where_the_title_puts_it():
         figure = drawn(view, [wins, losses, plays])
         mean, index = (line.get_xdata()[0] for line in figure.axes[0].lines[1:])
         assert mean == approx((wins + 1) / (wins + losses + 2))
-        assert_says(words(figure), [mean, index - mean])
+        assert_says(titles(figure), [mean, index - mean])
 
 
 def test_the_worst_bar_is_the_worst_that_is_drawn():
@@ -195,7 +192,7 @@ def test_the_worst_bar_is_the_worst_that_is_drawn():
         figure = drawn(view, [games, tosses])
         exact = special.comb(tosses, np.arange(tosses + 1)) / 2**tosses
         gaps = [bar.get_height() for bar in figure.axes[0].patches] - exact
-        assert_says(words(figure), [games, abs(gaps).max()])
+        assert_says(titles(figure), [games, abs(gaps).max()])
 
 
 def test_a_large_orders_chance_against_the_plain_bootstrap():
@@ -209,7 +206,7 @@ def test_a_large_orders_chance_against_the_plain_bootstrap():
         first, second = (
             rng.dirichlet(np.ones(len(x)), 20_000) @ x for x in (usual, [*cheaper, order])
         )
-        shown = float(NUMBER.search(words(drawn(view, [order])))[2])
+        shown = float(NUMBER.search(titles(drawn(view, [order])))[2])
         assert shown == approx(100 * np.mean(second > first), abs=3)
 
 
@@ -219,20 +216,20 @@ def test_the_walks_title_is_of_the_chain_that_is_drawn():
         figure = drawn(view, [step, length])
         chain = figure.axes[0].lines[0].get_ydata()
         moved = np.mean(chain[1:] != chain[:-1])
-        assert_says(words(figure), [moved, chain[-length // 2 :].mean(), 141 / 252])
+        assert_says(titles(figure), [moved, chain[-length // 2 :].mean(), 141 / 252])
         assert chain.min() > 0.25 and chain.max() < 0.7
     # On a bell curve, the share accepted has a closed form.
-    shown = float(NUMBER.search(words(drawn(view, [0.1, 10_000])))[2]) / 100
+    shown = float(NUMBER.search(titles(drawn(view, [0.1, 10_000])))[2]) / 100
     assert shown == approx(2 / np.pi * np.arctan(2 * stats.beta.std(141, 111) / 0.1), abs=0.02)
 
 
 def test_like_with_like_follows_the_true_shift_and_not_the_gap():
     view = explore.like_with_like(seed=0)
     for gap in [0, 1.2]:
-        assert "favour fair" in words(drawn(view, [2000, gap, 0]))
+        assert "favour fair" in titles(drawn(view, [2000, gap, 0]))
         for shift in [-1.5, 1.5]:
-            assert re.search("favour biased.*decisive", words(drawn(view, [2000, gap, shift])))
-            assert re.search("barely|substantial", words(drawn(view, [15, gap, shift])))
+            assert re.search("favour biased.*decisive", titles(drawn(view, [2000, gap, shift])))
+            assert re.search("barely|substantial", titles(drawn(view, [15, gap, shift])))
 
 
 def test_a_target_that_is_out_of_reach_is_not_said_to_be_reached():
@@ -240,8 +237,8 @@ def test_a_target_that_is_out_of_reach_is_not_said_to_be_reached():
     # Twelve such items leave an SD of at least 1 / sqrt(1 + 12 / 4), which is a half.
     bank, prior = ItemBank(1, np.zeros(12), 0), pd.Series(stats.norm.pdf(grid), grid)
     view = explore.stopping(bank, prior, seed=0)
-    assert "uses all 12 items" in words(drawn(view, [0.4]))
-    assert "needs 3 items" in words(drawn(view, [0.8]))
+    assert "uses all 12 items" in titles(drawn(view, [0.4]))
+    assert "needs 3 items" in titles(drawn(view, [0.8]))
 
 
 @pytest.mark.parametrize("name", ["two_piles", "item_curve", "shrinking", "sceptic"])

@@ -7,6 +7,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from lessons import titles
 from matplotlib.figure import Figure
 from pytest import approx
 from scipy.stats import norm
@@ -34,10 +35,6 @@ EXPLORERS = {
     "horizons": lambda: explore.horizons(RACE),
     "stopping": lambda: explore.stopping(BANK, pd.Series(norm.pdf(GRID), GRID), seed=0),
 }
-
-
-def titles(view):
-    return " ".join([view.figure.get_suptitle(), *(a.get_title("left") for a in view.figure.axes)])
 
 
 def content(figure):
@@ -69,7 +66,7 @@ def test_every_corner_draws(name):
         for one, index in zip(view.controls, corner, strict=True):
             one.index = index
         view.redraw()
-        assert "nan" not in titles(view)
+        assert "nan" not in titles(view.figure)
         assert all(np.isfinite(axes.dataLim.get_points()).all() for axes in view.figure.axes)
         assert not any(axes.yaxis.get_offset_text().get_text() for axes in view.figure.axes)
         fresh = Figure()
@@ -111,7 +108,7 @@ def test_titles_give_known_answers(name, values, phrase):
     view = EXPLORERS[name]()
     for one, value in zip(view.controls, values, strict=False):
         one.value = value
-    assert phrase in titles(view)
+    assert phrase in titles(view.figure)
 
 
 def test_the_narrowest_prior_is_labelled_with_whole_rates():
@@ -126,15 +123,17 @@ def test_the_casino_hides_the_truth_until_the_end_and_restarts():
     (restart, machine, *_), beliefs = buttons(view), view.controls[0].children[1]
     beliefs.value = True
     machine.click()
-    assert "Tokens left: 1" in titles(view) and view.figure.axes[0].get_xlabel() == "Win rate"
+    assert (
+        "Tokens left: 1" in titles(view.figure) and view.figure.axes[0].get_xlabel() == "Win rate"
+    )
     machine.click()
     machine.click()
-    assert "The truth" in titles(view) and machine.disabled
+    assert "The truth" in titles(view.figure) and machine.disabled
     assert view.controls[1].value.startswith("Machine 0")
     beliefs.value = True
     assert view.figure.axes[0].get_xlabel() == "Win rate"
     restart.click()
-    assert "Tokens left: 2" in titles(view) and not machine.disabled
+    assert "Tokens left: 2" in titles(view.figure) and not machine.disabled
 
 
 def test_showing_an_explorer_uses_the_picture_that_is_already_drawn():

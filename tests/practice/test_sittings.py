@@ -19,7 +19,7 @@ from bayeslab.practice._bank import TITLES
 from bayeslab.practice._review import Review
 
 
-@settings(deadline=None, max_examples=30, derandomize=True)
+@settings(max_examples=30)
 @given(
     st.sets(st.sampled_from(list(practice.KINDS)), min_size=1),
     st.integers(1, 80),

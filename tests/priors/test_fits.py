@@ -1,8 +1,11 @@
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from lessons import prose
 from pytest import approx
 from scipy.special import expit, logit
 from scipy.stats import beta
@@ -39,10 +42,11 @@ def test_no_effects_give_a_small_sd():
     assert 0 < priors.fit_effect_sd([100] * 30, 2000, [100] * 30, 2000) < 0.05
 
 
-def test_upworthy_and_the_flippers(outside):
-    arms = pd.read_csv(outside / "upworthy_exploratory.csv").query("randomization_risk == 0")
-    assert priors.fit_beta(arms.clicks, arms.impressions) == approx((2.290, 165.9), rel=0.002)
-    a, b = (arms[arms.arm == arm].set_index("test_id") for arm in (1, 2))
+def test_upworthy_and_the_flippers(upworthy, outside):
+    assert priors.fit_beta(upworthy.clicks, upworthy.impressions) == approx(
+        (2.290, 165.9), rel=0.002
+    )
+    a, b = (upworthy[upworthy.arm == arm].set_index("test_id") for arm in (1, 2))
     assert priors.fit_effect_sd(a.clicks, a.impressions, b.clicks, b.impressions) == approx(
         0.324, abs=0.003
     )
@@ -57,9 +61,8 @@ def test_one_group_is_no_population(k, n):
         priors.fit_beta(k, n)
 
 
-def test_upworthy_winners_deliver_less_than_they_claim(outside):
-    arms = pd.read_csv(outside / "upworthy_exploratory.csv").query("randomization_risk == 0")
-    both = arms[arms.arm <= 2].pivot(index="test_id", columns="arm").dropna()
+def test_upworthy_winners_deliver_less_than_they_claim(upworthy):
+    both = upworthy[upworthy.arm <= 2].pivot(index="test_id", columns="arm").dropna()
     k, n = (both[column].to_numpy(int) for column in ("clicks", "impressions"))
     early = np.random.default_rng(0).hypergeometric(k, n - k, n // 2)
     claimed, later = (
@@ -69,7 +72,9 @@ def test_upworthy_winners_deliver_less_than_they_claim(outside):
     won = abs(claimed) > 1.645 * np.sqrt(variance)
     predicted = claimed * 0.305**2 / (0.305**2 + variance)
     lifts = [np.expm1((np.sign(claimed) * x)[won].mean()) for x in (claimed, later, predicted)]
-    assert won.sum() == approx(830, rel=0.1) and lifts == approx([1.27, 0.51, 0.40], abs=0.07)
+    (said,) = re.findall(r"picked the (\d+) or so.*?(\d+)%.*?(\d+)%.*?(\d+)%", prose("10"))
+    assert won.sum() == approx(int(said[0]), rel=0.1)
+    assert lifts == approx([int(lift) / 100 for lift in said[1:]], abs=0.07)
 
 
 @pytest.mark.parametrize(

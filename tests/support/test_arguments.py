@@ -130,7 +130,7 @@ K, N, SD = (NAMED[column] for column in NAMED)
         lambda turn: priors.estimate_groups(K, turn(N)).estimate,
         lambda turn: bandits.prob_best([1, 5], [3, 4], turn(pd.Series({"a": 1, "b": 9}))),
         lambda turn: ItemBank(turn(SD), turn(K / 100), 0, names=list("xyz")).to_frame(),
-        lambda turn: ItemBank(SD, K / 100, 0, names=turn(N)).names == ("100", "900", "400"),
+        lambda turn: list(map(int, ItemBank(SD, K / 100, 0, names=turn(N)).names)),
     ],
 )
 def test_labels_are_matched_in_every_argument(call):

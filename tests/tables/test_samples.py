@@ -1,4 +1,4 @@
-"""Files of the kinds that were once misread, or refused without need."""
+"""Awkward files are read rightly, or refused with their cause."""
 
 from pathlib import Path
 

@@ -29,7 +29,7 @@ from bayeslab.practice.kinds._working import (
     weighted,
 )
 
-# The options, one go, and what counts as a win.
+# The options, their goes, and what counts as a win.
 ARMS = [
     ("slot machines", "plays", "wins"),
     ("sales scripts", "calls", "sales"),

@@ -2,7 +2,7 @@
 
 import manual
 import nbformat
-from classroom import grade, hand_in
+from classroom import KERNEL, grade, hand_in
 from nbformat import v4
 from playwright.sync_api import expect
 
@@ -11,9 +11,8 @@ from bayeslab._command.cli import main
 
 def test_the_manuals_steps_make_an_assignment_that_grades(sandbox, course, lab_url, page, tmp_path):
     makers = {"Code": v4.new_code_cell, "Markdown": v4.new_markdown_cell}
-    kernel = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
     cells = [makers[kind](text) for kind, *_, text in manual.CELLS]
-    hand_in(course, {"source/coins/coins.ipynb": v4.new_notebook(cells=cells, metadata=kernel)})
+    hand_in(course, {"source/coins/coins.ipynb": v4.new_notebook(cells=cells, metadata=KERNEL)})
     page.goto(lab_url("lab/tree/source/coins/coins.ipynb"))
     expect(page.get_by_text("| Idle")).to_be_visible()
     page.locator(".lm-TabBar-tab", has_text="Create Assignment").click()

@@ -11,7 +11,6 @@ from classroom import (
     formgrader,
     grade,
     hand_in,
-    make_course,
     page,
     set_mark,
     snapshot,
@@ -20,11 +19,6 @@ from classroom import (
 from bayeslab._command.cli import main
 from bayeslab_teach.course import folder
 from bayeslab_teach.course.record import load_records, save_record
-
-
-@pytest.fixture
-def course(sandbox, tmp_path):
-    return make_course(tmp_path / "course")
 
 
 def configure(course, line):

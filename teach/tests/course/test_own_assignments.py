@@ -4,7 +4,6 @@ import shutil
 import subprocess
 import sys
 
-import pytest
 from classroom import (
     add_assignment,
     answered,
@@ -12,7 +11,6 @@ from classroom import (
     grade,
     hand_in,
     hidden,
-    make_course,
     page,
     release,
     set_mark,
@@ -72,11 +70,6 @@ RICH = [
     ("marked", hidden(MARKED), {"points": 4}),
     ("task_text", "Present it.", {"points": 10, "grade": False, "task": True}),
 ]  # fmt: skip
-
-
-@pytest.fixture
-def course(tmp_path):
-    return make_course(tmp_path / "course")
 
 
 def marks(course, name):

@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 
 import pandas as pd
 import pytest
-from classroom import answered, grade, hand_in, make_course, page, set_mark, table
+from classroom import answered, grade, hand_in, page, set_mark, table
 
 from bayeslab._command.cli import main
 from bayeslab_teach.platforms import read_roster
@@ -101,11 +101,6 @@ def test_moodles_participants(roster, text, senders, numbers):
     assert all(row[header.index("Grade")] == "4.50" for row in rows)
 
 
-@pytest.fixture
-def course(sandbox, tmp_path):
-    return make_course(tmp_path / "course")
-
-
 def run(course, *options):
     main(["grade", str(course), "tiny", *map(str, options)])
     return table(course / "grades/tiny-upload.csv")
@@ -157,9 +152,8 @@ def test_only_a_corrected_score_is_dated_for_moodle(course, tmp_path):
     run(course, hand_in(tmp_path / "in", files), "--roster", tmp_path / "sheet.csv")
     set_mark(course, "tiny", "Ada_7", double=1)
     ada, bo = (row["Last modified (grade)"] for row in run(course).values())
-    assert bo == "-" and datetime.now().astimezone() - datetime.fromisoformat(ada) < timedelta(
-        minutes=5
-    )
+    age = datetime.now().astimezone() - datetime.fromisoformat(ada)
+    assert bo == "-" and abs(age) < timedelta(minutes=5)
     assert run(course)["Participant 7"]["Last modified (grade)"] == ada
 
 

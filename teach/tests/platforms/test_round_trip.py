@@ -11,7 +11,6 @@ from classroom import (
     answered,
     grade,
     hand_in,
-    make_course,
     page,
     release,
     set_mark,
@@ -34,11 +33,6 @@ MOODLE = """Identifier,Full name,Status,Grade,Maximum Grade,Last modified (grade
 Participant 77,Ada Lovelace,Submitted for grading - 2 hours late,,7.00,-
 Participant 78,Bo Øst,No submission,,7.00,-
 """
-
-
-@pytest.fixture
-def course(sandbox, tmp_path):
-    return make_course(tmp_path / "course")
 
 
 def uploaded(course):

@@ -84,13 +84,12 @@ def test_superseded_work_is_still_recognised(sandbox, course, tmp_path):
     before = table(course / "grades/evidence.csv")
     first_try = nbformat.read(course / "release/evidence/evidence.ipynb", as_version=4)
     download = hand_in(tmp_path / "in", {"lovelaceada_101_9001_evidence.ipynb": first_try})
-    after = grade(regraded(tmp_path / "course"), download, name="evidence")
+    after = grade(course, download, name="evidence")
     assert_kept(before, after, ["score", "status"])
 
 
 @pytest.mark.parametrize("name", ["evidence", "bandits", "adaptive"])
-def test_a_released_assignment_grades_new_work(sandbox, tmp_path, name):
-    course = refreshed(tmp_path / "course")
+def test_a_released_assignment_grades_new_work(sandbox, course, tmp_path, name):
     download = hand_in(tmp_path / "in", {"di.ipynb": solved(course, name)})
     assert grade(course, download, name=name)["di"]["score"] == "19"
 
@@ -114,8 +113,7 @@ def test_a_course_with_a_roster_keeps_its_grades_comments_and_upload(
     ("name", "points"),
     [("evidence", "19"), ("bandits", "19"), ("adaptive", "19"), ("project", "10")],
 )
-def test_a_course_with_a_roster_grades_new_work(sandbox, tmp_path, name, points):
-    rostered = reassigned(tmp_path / "course")
+def test_a_course_with_a_roster_grades_new_work(sandbox, rostered, tmp_path, name, points):
     download = hand_in(tmp_path / "in", {f"youngcy_103_9300_{name}.ipynb": solved(rostered, name)})
     assert grade(rostered, download, name=name)["youngcy_103"]["score"] == points
     # The remembered gradebook has a column for only two of them.
