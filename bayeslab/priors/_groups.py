@@ -11,7 +11,7 @@ from bayeslab._support.arguments import Floats, numbers
 from bayeslab._support.errors import brief_errors
 from bayeslab.priors._fits import groups_of, log_posterior
 
-CENTRES = np.linspace(-4.5, 4.5, 10)
+SPREADS, CENTRES = 16, np.linspace(-4.5, 4.5, 10)
 # The chance that any group at all is named, if all belong.
 FALSE_ALARMS = 0.05
 # Among more groups than this, a few odd ones cannot hide by widening the population.
@@ -32,17 +32,17 @@ def _populations(hits: Floats, trials: Floats) -> Populations:
     # Before the data, the groups' SD is expected to be about as large as their mean.
     rate = (hits.sum() + 1) / (trials.sum() + 2)
     low, high, usual = -13.0, 2.0, min(0.5, np.sqrt(rate / (1 - rate)))
+    # With many groups, the grid is worked out a few rows at a time, to save memory.
+    parts = np.array_split(np.arange(SPREADS), min(SPREADS, 1 + len(hits) // 100))
     for _ in range(3):
-        spreads, step = np.linspace(low, high, 16, retstep=True)
+        spreads, step = np.linspace(low, high, SPREADS, retstep=True)
         # Trials within a group are worth less toward the mean, the more the groups differ.
         worth = 1 / (1 + (trials - 1).clip(0) * expit(2 * spreads)[:, None])
         a, b = worth @ hits + 1, worth @ (trials - hits) + 1
         errors = np.sqrt(1 / a + 1 / b)[:, None]
         centres = logit(a / (a + b))[:, None] + errors * CENTRES
-        logs = np.log(errors) + [
-            log_posterior(row, spread, hits, trials, usual)
-            for row, spread in zip(centres, spreads, strict=True)
-        ]
+        fits = [log_posterior(centres[at], spreads[at, None], hits, trials, usual) for at in parts]
+        logs = np.log(errors) + np.vstack(fits)
         likely = spreads[(by_spread := logsumexp(logs, axis=1)) > by_spread.max() - 8]
         low, high = likely[0] - step, likely[-1] + step
     chances, strengths = softmax(logs), np.exp(-2 * spreads)[:, None]

@@ -3,6 +3,8 @@
 import csv
 import html
 import shutil
+import subprocess
+import sys
 import tempfile
 from functools import cache, wraps
 from pathlib import Path
@@ -162,6 +164,13 @@ def set_mark(course, name, student, extra_credit=None, **scores):
             mark.manual_score, mark.needs_manual_grade = score, False
             mark.extra_credit = extra_credit
         book.db.commit()
+
+
+def plain_nbgrader(course, command):
+    """Run nbgrader's own command, without the slow import that the kit also skips."""
+    start = "import sys; sys.modules['rfc3987_syntax'] = None; import nbgrader.__main__"
+    words = [sys.executable, "-c", start, *command.split()]
+    subprocess.run(words, cwd=course, check=True, capture_output=True)
 
 
 def formgrader(course):

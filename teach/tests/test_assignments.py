@@ -10,7 +10,7 @@ import sys
 
 import nbformat
 import pytest
-from classroom import answered, grade, hand_in, real_course, solved
+from classroom import answered, grade, hand_in, plain_nbgrader, real_course, solved
 
 from bayeslab._command.cli import main
 from bayeslab_teach import ASSIGNMENTS
@@ -142,8 +142,7 @@ def test_plain_nbgrader_takes_the_course_as_it_is(own_course):
     work = solved(own_course, "evidence")
     hand_in(own_course, {"submitted/ada/evidence/evidence.ipynb": work})
     for command in ["autograde evidence", "export"]:
-        nbgrader = [sys.executable, "-m", "nbgrader", *command.split()]
-        subprocess.run(nbgrader, cwd=own_course, check=True, capture_output=True)
+        plain_nbgrader(own_course, command)
     assert re.search(r"evidence,.*ada,.*,19.0,25.0", (own_course / "grades.csv").read_text())
 
 

@@ -12,6 +12,7 @@ from classroom import (
     grade,
     hand_in,
     page,
+    plain_nbgrader,
     set_mark,
     snapshot,
 )
@@ -54,8 +55,7 @@ def test_no_button_runs_work_shows_tests_or_changes_a_file(course, download, tmp
 def test_nbgraders_own_commands_cannot_erase_our_record(course, download):
     before, shown = grade(course, download), page(course, "ada_101")
     for command in ["autograde", "generate_feedback"]:
-        nbgrader = [sys.executable, "-m", "nbgrader", command, "tiny", "--force"]
-        subprocess.run(nbgrader, cwd=course, check=True, capture_output=True)
+        plain_nbgrader(course, f"{command} tiny --force")
     assert page(course, "ada_101") != shown
     main(["grade", str(course), "tiny"])
     assert grade(course, download) == before and page(course, "ada_101") == shown

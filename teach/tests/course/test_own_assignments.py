@@ -1,8 +1,6 @@
 """A teacher's own assignments and edits, beside plain nbgrader."""
 
 import shutil
-import subprocess
-import sys
 
 from classroom import (
     add_assignment,
@@ -12,6 +10,7 @@ from classroom import (
     hand_in,
     hidden,
     page,
+    plain_nbgrader,
     release,
     set_mark,
 )
@@ -94,8 +93,7 @@ def test_every_total_agrees_with_nbgrader(sandbox, one_of_ours, course, tmp_path
         }
         hand_in(course / f"submitted/{who}/rich", work)
     plain = shutil.copytree(course, tmp_path / "plain")
-    command = [sys.executable, "-m", "nbgrader", "autograde", "rich"]
-    subprocess.run(command, cwd=plain, check=True, capture_output=True)
+    plain_nbgrader(plain, "autograde rich")
     assert grade(course, course / "submitted", name="rich")["ada"]["task_text"] == "awaiting mark"
     for folder in (course, plain):
         set_mark(folder, "rich", "ada", task_text=10)

@@ -22,6 +22,7 @@ from nbgrader.api import Gradebook
 from bayeslab._command.cli import main
 from bayeslab_teach.course.folder import opened
 from bayeslab_teach.execution import sandbox as sandboxing
+from bayeslab_teach.execution.sandbox import why_unavailable
 
 CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz (11),Tiny (12),Current Score
     Points Possible,,,,,10.00,7.00,(read only)
@@ -190,6 +191,4 @@ def test_a_blocked_sandbox_comes_with_its_remedy(sandbox, tmp_path, monkeypatch)
     monkeypatch.setattr(
         subprocess, "run", lambda *a, **k: subprocess.CompletedProcess(a, 1, "", "denied")
     )
-    assert (
-        "apparmor_parser -r" in (reason := sandboxing.why_unavailable()) and "install" not in reason
-    )
+    assert "apparmor_parser -r" in (reason := why_unavailable()) and "install" not in reason

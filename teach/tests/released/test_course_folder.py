@@ -90,6 +90,8 @@ def test_superseded_work_is_still_recognised(sandbox, course, tmp_path):
 
 @pytest.mark.parametrize("name", ["evidence", "bandits", "adaptive"])
 def test_a_released_assignment_grades_new_work(sandbox, course, tmp_path, name):
+    # One is graded in the folder as it was stored, and the others once it has been refreshed.
+    course = course if name == "evidence" else refreshed(tmp_path / "course")
     download = hand_in(tmp_path / "in", {"di.ipynb": solved(course, name)})
     assert grade(course, download, name=name)["di"]["score"] == "19"
 
