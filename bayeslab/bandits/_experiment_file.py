@@ -116,7 +116,7 @@ def _results(table: Table, columns: dict[str, str]) -> tuple[np.ndarray, Any]:
     could_be = {"period": groups, "by": groups, "trials": counts, "count": counts}
     could_be["arm"] = groups if key(*table.used_as("arm")) == "name" else []
     if sizes is None and not table.used_as("visitor"):
-        could_be["visitor"] = repeating_ids(table)
+        could_be = {"visitor": repeating_ids(table)} | could_be
     table.ask_about(could_be, "Each row seems to be one visitor, but ")
     return hits, sizes
 
@@ -182,11 +182,11 @@ def read_experiment(
     elif is_repeat.any():
         hits, sizes = _results(table, columns)
         if visitor:
-            hits = once_each(table, hits)
-            codes, is_repeat = table.codes(labels)
+            sizes, hits = once_each(table, hits)
         totals = [np.bincount(codes, sizes), np.bincount(codes, hits)]
     else:
-        _lack(table, "the trials, and no arm has two rows" + (" in a period" if period else ""))
+        where = " in a period. If the periods are moments, make them days" if period else ""
+        _lack(table, f"the trials, and no arm has two rows{where}")
     table.report(path, explain)
 
     table.leave_out(is_repeat)

@@ -118,7 +118,10 @@ def test_a_visitor_with_two_rows_is_not_silently_counted_twice(tmp_path, heading
     )
     with pytest.raises(ValueError, match=f"(?s)some of whom came back.*visitor='{heading}'"):
         read_experiment(path)
-    once, every = (read_experiment(path, **{way: heading}) for way in ("visitor", "ignore"))
+    with pytest.raises(ValueError, match=r"(?s)expected an id.*keep=\[7, 8\].*skip=\[7, 8\]"):
+        read_experiment(path, visitor=heading)
+    once = read_experiment(path, visitor=heading, keep=[7, 8])
+    every = read_experiment(path, ignore=heading)
     assert once.to_numpy().tolist() == [["A", 3, 2], ["B", 3, 2]]
     assert every.to_numpy().tolist() == [["A", 4, 2], ["B", 3, 2]]
 
@@ -151,7 +154,35 @@ def test_ids_are_compared_as_written_and_dates_by_their_numbers(tmp_path):
     assert sorted(found.to_numpy().tolist()) == [["2027-1-10", "A", 1, 0], ["2027-1-9", "A", 1, 1]]
 
 
-def test_which_period_came_first_is_not_guessed():
-    log = {"id": [1, 1, 2, 3], "day": ["2/1/27", *["1/2/27"] * 3], "arm": [*"AABB"], "converted": 1}
+def test_the_first_arm_stays_first_whoever_is_left_out():
+    ids = ["a@x.org", "A@X.org", "b", "B", "c"]
+    log = pd.DataFrame({"id": ids, "arm": ["old", "new", "new", "old", "new"], "converted": 1})
+    found = read_experiment(log, visitor="id")
+    assert found.to_numpy().tolist() == [["old", 1, 1], ["new", 2, 2]]
+
+
+@pytest.mark.parametrize("blank", ["", "(not set)", "undefined"])
+def test_rows_without_an_id_are_asked_about(blank):
+    log = pd.DataFrame({"id": [*"abcd", *[blank] * 20], "arm": [*"AB"] * 12, "converted": 1})
+    with pytest.raises(ValueError, match="expected an id"):
+        read_experiment(log, visitor="id")
+    kept, skipped = (
+        read_experiment(log, visitor="id", **{w: {"id": [blank]}}) for w in ("keep", "skip")
+    )
+    assert list(kept.trials) == [12, 12] and list(skipped.trials) == [2, 2]
+
+
+@pytest.mark.parametrize("form", ["%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y", "%B %d, %Y"])
+def test_dates_are_ordered_in_any_spelling_that_is_clear(form):
+    new_year, old_year = pd.to_datetime(["2027-01-02", "2026-12-30"]).strftime(form)
+    log = {"id": [1, 2, 1], "day": [new_year, new_year, old_year], "arm": "A", "converted": 1}
+    found = read_experiment(pd.DataFrame(log), period="day", visitor="id")
+    assert dict(zip(found.period, found.trials, strict=True)) == {new_year: 1, old_year: 1}
+
+
+@pytest.mark.parametrize("days", ["2/1/2027 1/2/2027", "2/1/27 1/2/27", "30.01 01.02", "52 1"])
+def test_which_period_came_first_is_not_guessed(days):
+    first, second = days.split()
+    log = {"id": [1, 1, 2, 3], "day": [first, *[second] * 3], "arm": [*"AABB"], "converted": 1}
     with pytest.raises(ValueError, match="dates such as 2027-01-31"):
         read_experiment(pd.DataFrame(log), period="day", visitor="id")

@@ -29,8 +29,8 @@ HELD = "Held back. Look at the paper, and mend the sheet, or else pass --accept 
 UNMATCHED = "These fit nobody on the roster, or not one person alone. Mend the name, or write an id"
 FLAGGED = "Read these questions. To take one out, pass --drop QUESTION"
 GONE = (
-    "These had a score, and now have none. Give all the sheets at once, or else clear it on the "
-    "platform"
+    "These had a score, and now have none. Unless you have only mended a name, give all the "
+    "sheets at once, or else clear it on the platform"
 )
 EMPTY = "Handed in with no answers, which scores 0"
 
@@ -102,9 +102,10 @@ def _accepted(rows: list[Row], names: Sequence[str]) -> list[str]:
     known = {key(one): row.fingerprint for row in rows for one in [*row.script.ids, row.label]}
     if unknown := [name for name in names if key(name) not in known]:
         near = [row.label for row in rows if key(unknown[0]) in key(row.label)]
+        near = near or get_close_matches(unknown[0], [row.label for row in rows], 3, cutoff=0)
         raise ValueError(
             f"--accept names {quoted(unknown)}. Give a name from the grades' column `student`, "
-            f"such as {quoted(near or [rows[0].label], 5)}"
+            f"such as {quoted(near, 5)}"
         )
     return [known[key(name)] for name in names]
 

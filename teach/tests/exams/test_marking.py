@@ -363,8 +363,9 @@ def test_scores_follow_the_person_from_one_marking_to_the_next(folder, pair, tmp
 
 
 def test_key_rows_a_late_sitting_and_a_sheet_for_each_room(folder, pair, tmp_path):
+    absent = ["Tom Bayes", *[None] * 21]
     rooms = {
-        "A": [script(folder, "KEY", 1), script(folder, "Answer key 2", 2), pair[0], ["Tom Bayes"]],
+        "A": [script(folder, "KEY", 1), script(folder, "Answer key 2", 2), pair[0], absent],
         "B": [pair[1], script(folder, "Alicia Key", 2)],
     }
     with pd.ExcelWriter(tmp_path / "rooms.xlsx") as book:
