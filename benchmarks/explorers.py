@@ -17,6 +17,8 @@ from benchmarks.measure import CHAPTERS, report, seconds
 from tools.contents import is_explorer
 
 FIRST_RELEASE = "4f68259"
+# Both sides get the best of this many sweeps, since one is at the mercy of a shared machine.
+SWEEPS = 3
 
 
 def moves(view):
@@ -45,10 +47,11 @@ def at_first_release() -> dict[str, float]:
             return {}
         subprocess.run(["tar", "x"], input=stored.stdout, cwd=folder, check=True)
         command = [sys.executable, "-m", "benchmarks", "explorers"]
-        said = subprocess.check_output(command, cwd=folder, text=True, stderr=subprocess.DEVNULL)
+        run = partial(subprocess.check_output, cwd=folder, text=True, stderr=subprocess.DEVNULL)
+        said = "".join(run(command) for _ in range(SWEEPS))
     found = re.findall(r"^(\S+), .*\) +([\d.]+) ms", said, re.M)
     assert found, said
-    return {name: float(ms) for name, ms in found}
+    return {name: min(float(ms) for other, ms in found if other == name) for name, _ in found}
 
 
 def main() -> None:
@@ -60,7 +63,9 @@ def main() -> None:
         while any(map(is_explorer, cells)):
             code = (cell := cells.pop(0)).source
             if is_explorer(cell):
-                times = [seconds(move, 1) for move in moves(eval(code, names))]
+                views = [eval(code, names) for _ in range(SWEEPS)]
+                sweeps = [[seconds(move, 1) for move in moves(view)] for view in views]
+                times = min(sweeps, key=statistics.median)
                 name, median = code.split("(")[0], 1000 * statistics.median(times)
                 slowest = f"slowest {1000 * max(times):.0f} ms"
                 report(f"{name}, median redraw ({slowest})", median, "ms", most=250)

@@ -18,15 +18,19 @@ NOBODY = {"-", "none", "unknown", "undefined", "anonymous", "guest", "(not set)"
 YEAR_FIRST = re.compile(r"\d{4}[-/.]W?\d\d?(?!\d)(?!.*[AaPp]\.?[Mm]).*")
 
 
+def _repeats(cells: Any) -> bool:
+    # Sorting numbers is the quickest way to see that a million ids all differ.
+    ids = np.asarray(cells)
+    hashes = np.sort(ids if ids.dtype.kind == "i" else np.fromiter(map(hash, ids), np.int64))
+    if (hashes[1:] != hashes[:-1]).all():
+        return False
+    times = pd.Series(ids).value_counts(dropna=False)
+    return len(times) > 1 and not all(map(is_missing, times.index[times > 1]))
+
+
 def repeating_ids(table: Table) -> list[str]:
     """The unused columns that are headed like ids, and hold some of their ids twice."""
-    found = []
-    for column in (one for one in table.unused if ID.fullmatch(key(one))):
-        ids = pd.Index(table.cells[column], dtype=table.cells[column].dtype)
-        again = [] if ids.is_unique or ids.nunique() == 1 else ids[ids.duplicated()].unique()
-        if not all(map(is_missing, again)):
-            found.append(column)
-    return found
+    return [one for one in table.unused if ID.fullmatch(key(one)) and _repeats(table.cells[one])]
 
 
 def _identity(cell: Any) -> str:

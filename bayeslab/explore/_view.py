@@ -17,10 +17,11 @@ from bayeslab.explore._page import Page, image_of
 from bayeslab.style import SETTINGS
 
 SIZE, WIDTH = (8.4, 3.4), "924px"
-# Titles at a fixed height are quicker to place. No "1e8" may then stand above an axis.
+# Unhinted text, and titles at a fixed height, are quicker. No "1e8" may then stand above an axis.
 QUICK_SETTINGS: Any = SETTINGS | {
     "figure.constrained_layout.use": False,
     "axes.titley": 1,
+    "text.hinting": "no_hinting",
     "axes.formatter.limits": (-12, 12),
     "axes.formatter.useoffset": False,
 }
