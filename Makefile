@@ -13,8 +13,9 @@ lab: .venv/reader.stamp
 edit: .venv/reader.stamp
 	$(BIN)/python -c 'from bayeslab._command.start import launch; launch("notebooks")'
 
+# Loaded first, that module spares each process a slow import which nothing here uses.
 test: .venv/test.stamp
-	$(BIN)/pytest -n logical --maxprocesses 6
+	$(BIN)/pytest -n logical --maxprocesses 6 -p bayeslab_teach.course
 
 test-browser: .venv/browser.stamp site
 	$(BIN)/pytest tests/browser teach/tests/browser
