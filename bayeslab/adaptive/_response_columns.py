@@ -16,7 +16,11 @@ PERSON = re.compile(
     r"|e-?mail( address)?|(pré)?nom|nombre|apellido.*|column 1"
 )
 TOTAL = re.compile(r"(total|raw|final)? ?(total|score|marks?|points|grade|percent(age)?|%|sum)")
-GROUP = re.compile(r"gender|sex|(fe)?male|group|pass(ed)?|late|resit|")
+GROUP = re.compile(
+    r"(is )?(gender|sex[eo]?|(fe)?male|wom[ae]n|girl|boy|geschlecht|genre|g[eé]nero|group|groupe"
+    r"|gruppe|grupp?o|section|cohort|school|treatment|treated|condition"
+    r"|pass(ed)?|late|resit)( ?(code|id|number|no\.?))?( ?\(.*\))?|"
+)
 MOMENT = re.compile(r"\d+[-/.]\d+[-/.]\d+\W+\d+:\d\d|\d{4}-\d\d-\d\d")
 MARKED = {"marks", "truths"}
 NUMBERED = re.compile(r"(\D*)\d+[a-z.]?")

@@ -8,7 +8,7 @@ import pandas as pd
 
 from bayeslab._support.arguments import Floats, Integers
 from bayeslab._tables.advice import quoted
-from bayeslab._tables.cells import each, key, text
+from bayeslab._tables.cells import TRUTHS, any_number, each, key, text
 from bayeslab.adaptive._bank import as_marks
 from bayeslab.adaptive._calibration import check_size
 
@@ -34,12 +34,18 @@ def _by_person(people: pd.Index, group: pd.Series) -> pd.Series:
 
 def _for_each(people: pd.Index | None, size: int, group: Any) -> Any:
     """A label for each row: by name if both have names, and otherwise in order."""
-    group = pd.Series(group) if isinstance(group, Mapping) else group
+    group = pd.Series(group).rename_axis("person") if isinstance(group, Mapping) else group
     if people is not None and isinstance(group, pd.Series) and not group.index.equals(people):
         # Beside names, pandas's own numbering is no label at all.
-        is_unnamed = group.index.equals(pd.RangeIndex(len(group))) and people.dtype.kind not in "iu"
-        if not is_unnamed:
+        is_numbered = group.index.name is None and group.index.equals(pd.RangeIndex(len(group)))
+        if not is_numbered or people.dtype.kind in "iu":
             return _by_person(people, group)
+        names, numbers = list(map(text, people)), list(map(str, group.index))
+        if names != numbers and set(names) <= set(numbers):
+            raise ValueError(
+                "group is numbered from 0, and so are the people, in another order. If those "
+                "numbers are their ids, pass dict(group). If it is in the rows' order, list(group)"
+            )
     if np.ndim(group) != 1 or len(group) != size:
         raise ValueError(
             f"group must have a label for each of the {size:,} people; got shape {np.shape(group)}"
@@ -92,6 +98,9 @@ def marks_and_groups(answers: Any, group: Any) -> tuple[pd.Index, Floats, list[A
             "are misspelt. Compare two groups at a time, as in "
             "answers[group.reindex(answers.index).isin([..., ...])]"
         )
+    # From a file, grades 9 and 10 come as text.
+    if any_number(kinds[0]) > any_number(kinds[1]) and not TRUTHS.keys() & map(key, kinds):
+        groups, kinds = 1 - groups, kinds[::-1]
     # In a handful of people, a real item can part the groups exactly.
     is_copy = np.isin((2 * groups - 1) @ marks, [groups.sum(), groups.sum() - len(groups)])
     if is_copy.any() and np.bincount(groups).min() >= 10:

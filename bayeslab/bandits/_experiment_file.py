@@ -11,6 +11,7 @@ from bayeslab._tables.reading import Source, read_table
 from bayeslab._tables.records import CASES, EITHER, leave_out_footnotes, leave_out_summaries
 from bayeslab._tables.table import Table
 from bayeslab.bandits._best_arm import MAX_COUNT
+from bayeslab.bandits._periods import check_spellings
 from bayeslab.bandits._visitors import once_each, repeating_ids
 
 USUAL = {
@@ -172,6 +173,8 @@ def read_experiment(
         nameless = table.read(column, lambda cell: is_missing(cell) or key(cell) in NO_NAME, bool)
         expected = "a name. If cells were merged, fill them down"
         table.fail(nameless, column, expected, keep="If that is its name", skip="To leave it out")
+    for column in periods:
+        check_spellings(table, column)
     if visitor and (count or len(columns) > 1):
         raise Refusal("visitor= needs a row for each visit", {"For counts": {"visitor": None}})
     codes, is_repeat = table.codes(labels)

@@ -191,3 +191,30 @@ def test_a_shift_too_small_to_matter_is_not_flagged_however_sure():
     found = compare_groups(log_odds > rng.logistic(size=log_odds.shape), group)
     assert (found.log_factor[:2] > np.log(100)).all()
     assert list(found.index[found.problem != ""]) == [2]
+
+
+def test_ids_from_zero_are_not_taken_for_positions(small):
+    marks, group = small
+    expected, ids = compare_groups(marks, group), np.random.default_rng(0).permutation(120)
+    marks, by_id = marks.set_axis(ids.astype(str)), group.set_axis(ids).sort_index()
+    for labels in (dict(by_id), by_id.rename_axis("id"), list(group)):
+        assert compare_groups(marks, labels).equals(expected)
+    with pytest.raises(ValueError, match=r"dict\(group\).*list\(group\)"):
+        compare_groups(marks, by_id)
+
+
+@pytest.mark.parametrize("labels", [(9, 10), ("9", "10"), ("No", "Yes"), ("right", "wrong")])
+def test_shifts_are_toward_the_larger_number_even_as_text(small, labels):
+    marks, group = small
+    found = compare_groups(marks, group.map(dict(zip("xy", labels, strict=True))))
+    assert found.columns.name == f"toward {labels[1]}"
+    assert list(found["shift"]) == approx(list(compare_groups(marks, group)["shift"]))
+
+
+@pytest.mark.parametrize(
+    "heading", ["is_female", "gender_code", "Gender (1=F)", "Group ID", "cohort", "Gruppe", "sexo"]
+)
+def test_a_column_of_groups_is_not_silently_an_item(small, heading):
+    marks, group = small
+    with pytest.raises(ValueError, match="could be an item"):
+        read_responses(marks.assign(**{heading: 1 * (group == "y")}).reset_index(names="name"))

@@ -109,7 +109,7 @@ def test_missing_binary_and_oversized_files(tmp_path):
         read_experiment(path)
 
 
-@pytest.mark.parametrize("heading", ["user_id", "user_pseudo_id", "uid", "Cookie", "E-mail"])
+@pytest.mark.parametrize("heading", ["user_id", "user_pseudo_id", "uid", "Cookie", "E-mail", "ip"])
 @pytest.mark.parametrize("ids", ["1 2 3 4 1 NA NA", "a b c d a  "])
 def test_a_visitor_with_two_rows_is_not_silently_counted_twice(tmp_path, heading, ids):
     rows = zip(ids.split(" "), "AABBAAB", "0110101", strict=True)
@@ -161,7 +161,7 @@ def test_the_first_arm_stays_first_whoever_is_left_out():
     assert found.to_numpy().tolist() == [["old", 1, 1], ["new", 2, 2]]
 
 
-@pytest.mark.parametrize("blank", ["", "(not set)", "undefined"])
+@pytest.mark.parametrize("blank", ["", "(not set)", "undefined", r"\N", "<NA>", "-1"])
 def test_rows_without_an_id_are_asked_about(blank):
     log = pd.DataFrame({"id": [*"abcd", *[blank] * 20], "arm": [*"AB"] * 12, "converted": 1})
     with pytest.raises(ValueError, match="expected an id"):
@@ -172,7 +172,9 @@ def test_rows_without_an_id_are_asked_about(blank):
     assert list(kept.trials) == [12, 12] and list(skipped.trials) == [2, 2]
 
 
-@pytest.mark.parametrize("form", ["%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y", "%B %d, %Y"])
+@pytest.mark.parametrize(
+    "form", ["%d/%m/%Y", "%m/%d/%Y", "%d.%m.%Y", "%d %b %Y", "%B %d, %Y", "%Y%m%d", "%Y%m"]
+)
 def test_dates_are_ordered_in_any_spelling_that_is_clear(form):
     new_year, old_year = pd.to_datetime(["2027-01-02", "2026-12-30"]).strftime(form)
     log = {"id": [1, 2, 1], "day": [new_year, new_year, old_year], "arm": "A", "converted": 1}
@@ -180,9 +182,41 @@ def test_dates_are_ordered_in_any_spelling_that_is_clear(form):
     assert dict(zip(found.period, found.trials, strict=True)) == {new_year: 1, old_year: 1}
 
 
-@pytest.mark.parametrize("days", ["2/1/2027 1/2/2027", "2/1/27 1/2/27", "30.01 01.02", "52 1"])
+@pytest.mark.parametrize(
+    "days",
+    [
+        "2/1/2027 1/2/2027",
+        "2/1/27 1/2/27",
+        "30.01 01.02",
+        "52 1",
+        "52 2",
+        "6 0",
+        "1231 0101",
+        "31012024 01022024",
+        "12312023 01012024",
+        "311223 010124",
+    ],
+)
 def test_which_period_came_first_is_not_guessed(days):
     first, second = days.split()
     log = {"id": [1, 1, 2, 3], "day": [first, *[second] * 3], "arm": [*"AABB"], "converted": 1}
     with pytest.raises(ValueError, match="dates such as 2027-01-31"):
         read_experiment(pd.DataFrame(log), period="day", visitor="id")
+
+
+def test_counted_periods_are_ordered_by_their_value():
+    log = {"id": [1, 1, 2], "week": ["10", "9", "10"], "arm": "A", "converted": [1, 0, 0]}
+    found = read_experiment(pd.DataFrame(log), period="week", visitor="id")
+    assert found.to_numpy().tolist() == [["10", "A", 1, 0], ["9", "A", 1, 1]]
+
+
+def test_an_id_with_a_decimal_point_is_the_same_visitor(read):
+    found = read("id,arm,converted\n101,A,0\n101.0,A,1\n102,B,0\n1020,B,1", visitor="id")
+    assert (found["trials"], found["successes"]) == ([1, 2], [1, 1])
+
+
+@pytest.mark.parametrize("respelt", ["2024-1-31", "2024/01/31", "31/01/2024"])
+def test_one_day_does_not_become_two_periods(read, respelt):
+    text = f"day,arm,trials,successes\n2024-01-31,A,50,5\n{respelt},B,60,4"
+    with pytest.raises(ValueError, match="row 3, column 'day'.*spelt like '2024-01-31'"):
+        read(text, period="day")

@@ -1,0 +1,64 @@
+"""The labels of an experiment's periods: whether each has one spelling, and which came first."""
+
+import re
+import warnings
+
+import numpy as np
+import pandas as pd
+from pandas.tseries.api import guess_datetime_format
+
+from bayeslab._tables.advice import Refusal
+from bayeslab._tables.cells import number
+from bayeslab._tables.table import Table
+
+DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+")
+YEAR_FIRST = re.compile(r"\d{4}[-/.]W?\d\d?(?!\d)(?!.*[AaPp]\.?[Mm]).*|20\d\d([01]\d[0-3]|[0-5])\d")
+
+
+def _parts(date: str) -> tuple[int, ...]:
+    return tuple(map(int, re.findall(r"\d+", date)))
+
+
+def check_spellings(table: Table, column: str) -> None:
+    """Stop at dates that could make two periods of one day."""
+    labels = pd.Series(table.read(column))
+    dates = [label for label in labels.unique() if DATE.fullmatch(label)]
+    first: dict[tuple[int, ...], str] = {}
+    for date in dates:
+        other = first.setdefault(_parts(date), date)
+        if (_parts(date)[0] > 31) != (_parts(dates[0])[0] > 31):
+            other = dates[0]
+        if other != date:
+            table.fail((labels == date).to_numpy(), column, f"a date spelt like {other!r}")
+
+
+def _orders(dates: list[str]) -> set[tuple[str, ...]]:
+    """The dates from first to last, under each way of reading them that fits them all."""
+    if all(map(YEAR_FIRST.fullmatch, dates)):
+        return {tuple(sorted(dates, key=_parts))}
+    with warnings.catch_warnings(action="ignore"):
+        forms = {guess_datetime_format(dates[0], dayfirst) or "" for dayfirst in (True, False)}
+    readings = [
+        pd.to_datetime(pd.Series(dates, dates), format=form, errors="coerce", utc=True)
+        for form in forms
+        if "%Y" in form and "%d" in form and not dates[0].isdigit()
+    ]
+    return {tuple(times.sort_values().index) for times in readings if times.notna().all()}
+
+
+def in_time_order(table: Table, periods: list[str]) -> np.ndarray:
+    """The rows' places, earliest first, if the periods can be ordered without a guess."""
+    keys = []
+    for column in periods:
+        numbers, labels = table.read(column, number, float), table.read(column)
+        # A gap may be where a count began again, as from week 52 to 1, or from 1231 to 0101.
+        if (numbers % 1 == 0).all() and (np.diff(np.unique(numbers)) == 1).all():
+            keys.append(numbers)
+        elif len(orders := _orders(list(pd.unique(labels)))) == 1:
+            keys.append(pd.Index(orders.pop()).get_indexer(labels))
+        else:
+            raise Refusal(
+                f"some visitors count in the first of several periods, and {column!r} does not say "
+                "which that is. Give dates such as 2027-01-31, or count 1, 2, 3 with no gap"
+            )
+    return np.lexsort(keys[::-1])
