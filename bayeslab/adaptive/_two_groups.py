@@ -34,7 +34,8 @@ def _by_person(people: pd.Index, group: pd.Series) -> pd.Series:
 
 def _for_each(people: pd.Index | None, size: int, group: Any) -> Any:
     """A label for each row: by name if both have names, and otherwise in order."""
-    group = pd.Series(group).rename_axis("person") if isinstance(group, Mapping) else group
+    if isinstance(group, Mapping):
+        group = pd.Series(list(group.values()), pd.Series(list(group), name="person"))
     if people is not None and isinstance(group, pd.Series) and not group.index.equals(people):
         # Beside names, pandas's own numbering is no label at all.
         is_numbered = group.index.name is None and group.index.equals(pd.RangeIndex(len(group)))

@@ -218,3 +218,10 @@ def test_a_column_of_groups_is_not_silently_an_item(small, heading):
     marks, group = small
     with pytest.raises(ValueError, match="could be an item"):
         read_responses(marks.assign(**{heading: 1 * (group == "y")}).reset_index(names="name"))
+
+
+def test_people_may_be_named_by_pairs(small):
+    marks, group = small
+    pairs = pd.MultiIndex.from_product([["Ada", "Bo"], range(60)])
+    found = compare_groups(marks.set_axis(pairs), dict(group.set_axis(pairs)[::-1]))
+    assert found.equals(compare_groups(marks, group))
