@@ -17,9 +17,10 @@ PERSON = re.compile(
 )
 TOTAL = re.compile(r"(total|raw|final)? ?(total|score|marks?|points|grade|percent(age)?|%|sum)")
 GROUP = re.compile(
-    r"(is )?(gender|sex[eo]?|(fe)?male|wom[ae]n|girl|boy|geschlecht|genre|g[eé]nero|group|groupe"
+    r"(is ?|(what is your|student|pupil|participant|treatment|study) )?"
+    r"(gender|sex[eo]?|(fe)?male|wom[ae]n|girl|boy|geschlecht|genre|g[eé]nero|group|groupe"
     r"|gruppe|grupp?o|section|cohort|school|treatment|treated|condition"
-    r"|pass(ed)?|late|resit)( ?(code|id|number|no\.?))?( ?\(.*\))?|"
+    r"|pass(ed)?|late|resit)( ?(code|id|number|no\.?))?\??( ?\(.*\))?|"
 )
 MOMENT = re.compile(r"\d+[-/.]\d+[-/.]\d+\W+\d+:\d\d|\d{4}-\d\d-\d\d")
 MARKED = {"marks", "truths"}

@@ -13,12 +13,27 @@ from bayeslab.adaptive._bank import as_marks
 from bayeslab.adaptive._calibration import check_size
 
 
+def _may_be_row_numbers(index: pd.Index) -> bool:
+    """pandas numbers a table's rows unasked, and the numbers survive a sort or a cut."""
+    return index.name is None and index.dtype.kind in "iu"
+
+
+def _is_same(index: pd.Index, people: pd.Index) -> bool:
+    return index.equals(people) and _may_be_row_numbers(index) == _may_be_row_numbers(people)
+
+
 def _by_person(people: pd.Index, group: pd.Series) -> pd.Series:
     """The labels in the order of `people`. A class list may name others too."""
     if people.name == "row":
         raise ValueError(
             "answers has only the file's row numbers, and no names to look up in group. Add a "
             "column of names to the file. If the two are in the same order, pass list(group)"
+        )
+    if _may_be_row_numbers(group.index) and not _may_be_row_numbers(people):
+        raise ValueError(
+            "group's index may be only its table's row numbers. Index it by person, as in "
+            'table.set_index("id")["sex"]. If those numbers are the ids, pass '
+            'group.rename_axis("id"). If it is in the order of answers, pass list(group)'
         )
     names, listed = (pd.Index(each(one.to_flat_index(), key)) for one in (people, group.index))
     if not (is_wanted := listed.isin(names)).any():
@@ -36,17 +51,8 @@ def _for_each(people: pd.Index | None, size: int, group: Any) -> Any:
     """A label for each row: by name if both have names, and otherwise in order."""
     if isinstance(group, Mapping):
         group = pd.Series(list(group.values()), pd.Series(list(group), name="person"))
-    if people is not None and isinstance(group, pd.Series) and not group.index.equals(people):
-        # Beside names, pandas's own numbering is no label at all.
-        is_numbered = group.index.name is None and group.index.equals(pd.RangeIndex(len(group)))
-        if not is_numbered or people.dtype.kind in "iu":
-            return _by_person(people, group)
-        names, numbers = list(map(text, people)), list(map(str, group.index))
-        if names != numbers and set(names) <= set(numbers):
-            raise ValueError(
-                "group is numbered from 0, and so are the people, in another order. If those "
-                "numbers are their ids, pass dict(group). If it is in the rows' order, list(group)"
-            )
+    if people is not None and isinstance(group, pd.Series) and not _is_same(group.index, people):
+        return _by_person(people, group)
     if np.ndim(group) != 1 or len(group) != size:
         raise ValueError(
             f"group must have a label for each of the {size:,} people; got shape {np.shape(group)}"
@@ -90,8 +96,8 @@ def marks_and_groups(answers: Any, group: Any) -> tuple[pd.Index, Floats, list[A
     groups, kinds = pd.factorize(labels, sort=True)
     if len(unknown := people[np.append(each(kinds, text) == "", True)[groups]]):
         raise ValueError(
-            f"group has no label for {quoted(unknown, 5)}. Add theirs, or leave those people out "
-            "of answers, as in answers.drop([...])"
+            f"group has no label for {quoted(unknown, 5)}. Check that it goes by ids, and not row "
+            "numbers. Then add theirs, or leave those people out, as in answers.drop([...])"
         )
     if len(kinds) != 2 or key(kinds[0]) == key(kinds[1]):
         raise ValueError(

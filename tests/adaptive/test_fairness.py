@@ -116,7 +116,6 @@ def test_every_way_to_give_the_groups_agrees(small):
         dict(longer),
         group.astype(pd.CategoricalDtype(["y", "x"])),
         group.rename(str.upper),
-        group.reset_index(drop=True),
     ]:
         pd.testing.assert_frame_equal(compare_groups(marks, way), expected)
     pd.testing.assert_frame_equal(compare_groups(marks.assign(sex=group), "sex"), expected)
@@ -136,6 +135,7 @@ def test_every_way_to_give_the_groups_agrees(small):
     [
         (lambda m, g: (m.assign(c=m.c.mask(m.index == "p3")), g), "blanks, first in 'c'"),
         (lambda m, g: (m.assign(c="B"), g), "1 or 0, unlike those to 'c'"),
+        (lambda m, g: (m, g.reset_index(drop=True)), "row numbers.*list"),
         (lambda m, g: (m, g.drop("p7")), "no label for 'p7'"),
         (lambda m, g: (m, g.mask(g.index == "p7", " ")), "no label for 'p7'"),
         (lambda m, g: (m, g.mask(g.index == "p7", "X")), "two kinds of label; got 'X', 'x', 'y'"),
@@ -199,8 +199,27 @@ def test_ids_from_zero_are_not_taken_for_positions(small):
     marks, by_id = marks.set_axis(ids.astype(str)), group.set_axis(ids).sort_index()
     for labels in (dict(by_id), by_id.rename_axis("id"), list(group)):
         assert compare_groups(marks, labels).equals(expected)
-    with pytest.raises(ValueError, match=r"dict\(group\).*list\(group\)"):
+    with pytest.raises(ValueError, match=r"rename_axis.*list\(group\)"):
         compare_groups(marks, by_id)
+
+
+@pytest.mark.parametrize("ids", [range(120), range(1, 121), [f"s{n}" for n in range(120)]])
+@pytest.mark.parametrize("change", [pd.Series.copy, pd.Series.sort_values, lambda s: s.drop(50)])
+def test_a_class_lists_row_numbers_are_taken_for_neither_ids_nor_order(small, ids, change):
+    marks, group = small
+    marks = marks.set_axis(pd.Index(ids, name="id"))
+    listed = pd.DataFrame({"id": ids, "sex": list(group)})[::-1].reset_index(drop=True)
+    for answers in (marks, read_responses(marks.reset_index())):
+        with pytest.raises(ValueError, match="row numbers.*set_index"):
+            compare_groups(answers, change(listed["sex"]))
+        found = compare_groups(answers, listed.set_index("id")["sex"])
+        assert found.equals(compare_groups(marks, list(group)))
+
+
+def test_columns_of_one_table_are_matched_by_its_own_numbering(small):
+    marks, group = (one.reset_index(drop=True) for one in small)
+    expected = compare_groups(marks[20:], list(group[20:]))
+    assert compare_groups(marks[20:], group.sort_values()).equals(expected)
 
 
 @pytest.mark.parametrize("labels", [(9, 10), ("9", "10"), ("No", "Yes"), ("right", "wrong")])
@@ -212,7 +231,11 @@ def test_shifts_are_toward_the_larger_number_even_as_text(small, labels):
 
 
 @pytest.mark.parametrize(
-    "heading", ["is_female", "gender_code", "Gender (1=F)", "Group ID", "cohort", "Gruppe", "sexo"]
+    "heading",
+    [
+        *["is_female", "gender_code", "Gender (1=F)", "Group ID", "cohort", "Gruppe", "sexo"],
+        *["IsMale", "Student gender", "What is your gender?", "Treatment_Group"],
+    ],
 )
 def test_a_column_of_groups_is_not_silently_an_item(small, heading):
     marks, group = small
