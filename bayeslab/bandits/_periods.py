@@ -2,6 +2,9 @@
 
 import re
 import warnings
+from functools import cache
+from itertools import filterfalse
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +14,11 @@ from bayeslab._tables.advice import Refusal
 from bayeslab._tables.cells import number
 from bayeslab._tables.table import Table
 
-DATE = re.compile(r"\d+[-/.]\d+[-/.]\d+")
+PART = r"\d+|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+DATE = re.compile(rf"\d{{5,8}}|({PART})([-/., ]+({PART})){{1,2}}\.?")
+DIGITS = {1: "short", 2: "short", 3: "short", 4: "year"}
+BEFORE_TIME = re.compile(r"(?<=\d)[,t ]+(?=\d\d?:\d\d)")
+MIDNIGHT = re.compile(r"[0:.]+")
 YEAR_FIRST = re.compile(r"\d{4}[-/.]W?\d\d?(?!\d)(?!.*[AaPp]\.?[Mm]).*|20\d\d([01]\d[0-3]|[0-5])\d")
 
 
@@ -19,17 +26,34 @@ def _parts(date: str) -> tuple[int, ...]:
     return tuple(map(int, re.findall(r"\d+", date)))
 
 
+def _spelling(day: str) -> tuple[Any, Any] | None:
+    """A date's numbers and month, and the kind of each. None if it is no date."""
+    if not DATE.fullmatch(day):
+        return None
+    parts = re.findall(PART, day)
+    kinds = [part.isalpha() or DIGITS.get(len(part), "all in one") for part in parts]
+    values: list[Any] = [part[:3] if part.isalpha() else int(part) for part in parts]
+    # 1/31 and 31/1 are one day, but 1/2 and 2/1 are two.
+    if kinds[:2] == ["short", "short"] and max(values[:2]) > 12:
+        values[:2] = sorted(values[:2])
+    return tuple(values), kinds
+
+
 def check_spellings(table: Table, column: str) -> None:
     """Stop at dates that could make two periods of one day."""
-    labels = pd.Series(table.read(column))
-    dates = [label for label in labels.unique() if DATE.fullmatch(label)]
-    first: dict[tuple[int, ...], str] = {}
-    for date in dates:
-        other = first.setdefault(_parts(date), date)
-        if (_parts(date)[0] > 31) != (_parts(dates[0])[0] > 31):
-            other = dates[0]
-        if other != date:
-            table.fail((labels == date).to_numpy(), column, f"a date spelt like {other!r}")
+    labels, spelling = pd.Series(table.read(column)), cache(_spelling)
+    first: dict[Any, str] = {}
+    for label in labels.unique():
+        day, *time = BEFORE_TIME.split(label.lower(), 1)
+        if not (found := spelling(day)):
+            continue
+        parts, kinds = found
+        if not first:
+            model, usual = label, kinds
+        twin = first.setdefault((parts, *filterfalse(MIDNIGHT.fullmatch, time)), label)
+        if twin != label or kinds != usual:
+            other = twin if kinds == usual else model
+            table.fail((labels == label).to_numpy(), column, f"a date spelt like {other!r}")
 
 
 def _orders(dates: list[str]) -> set[tuple[str, ...]]:

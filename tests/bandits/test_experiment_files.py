@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import pandas as pd
 import pytest
 from hypothesis import given
@@ -215,8 +217,36 @@ def test_an_id_with_a_decimal_point_is_the_same_visitor(read):
     assert (found["trials"], found["successes"]) == ([1, 2], [1, 1])
 
 
-@pytest.mark.parametrize("respelt", ["2024-1-31", "2024/01/31", "31/01/2024"])
-def test_one_day_does_not_become_two_periods(read, respelt):
-    text = f"day,arm,trials,successes\n2024-01-31,A,50,5\n{respelt},B,60,4"
-    with pytest.raises(ValueError, match="row 3, column 'day'.*spelt like '2024-01-31'"):
+SPELLINGS = [
+    *["2024-01-31", "2024-1-31", "2024/01/31", "2024-01-31 00:00:00", "2024-01-31T00:00"],
+    *["31/01/2024", "31/1/2024", "01/31/2024", "31/01/24", "31.01.", "31/1"],
+    *["20240131", "20240131.0", "31-Jan", "Jan 31", "January 31", "31 Jan 2024"],
+]
+
+
+@pytest.mark.parametrize(
+    "days", [*combinations(SPELLINGS, 2), ("01022024", "1022024"), ("2024-01-31", "45322")], ids=str
+)
+def test_one_day_does_not_become_two_periods(read, days):
+    text = "day,arm,trials,successes\n{},A,50,5\n{},B,60,4".format(*days)
+    with pytest.raises(ValueError, match=f"row 3, column 'day'.*spelt like '{days[0]}'"):
         read(text, period="day")
+
+
+@pytest.mark.parametrize(
+    "periods",
+    [
+        ["01/02/2024", "02/01/2024", "13/01/2024"],
+        ["9/1/2024", "10/12/2024"],
+        ["30 April", "1 May", "1 Jun"],
+        ["2024-01-31", "2024-01-31 12:00:00", "2024-02-01"],
+        ["1/2/2024 1:00 AM", "1/2/2024 1:00 PM"],
+        ["Jan 22-28", "Jan 29 - Feb 4"],
+        ["before", "2024-01-31", "week 2"],
+        ["1", "1.5", "1.10", "2"],
+    ],
+    ids=str,
+)
+def test_periods_that_differ_are_not_taken_for_spellings(read, periods):
+    rows = "".join(f"{period},{arm},50,5\n" for period in periods for arm in "AB")
+    assert read(f"day,arm,trials,successes\n{rows}", period="day")["period"][::2] == periods
