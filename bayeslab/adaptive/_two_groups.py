@@ -18,23 +18,21 @@ def _may_be_row_numbers(index: pd.Index) -> bool:
     return index.name is None and index.dtype.kind in "iu"
 
 
-def _is_same(index: pd.Index, people: pd.Index) -> bool:
-    return index.equals(people) and _may_be_row_numbers(index) == _may_be_row_numbers(people)
+def _refuse_row_numbers_beside_ids(people: pd.Index | None, listed: pd.Index) -> None:
+    """Matching those by number, or in order, could give everyone another person's group."""
+    is_numbered = people is None or _may_be_row_numbers(people)
+    if is_numbered != _may_be_row_numbers(listed):
+        numbered = "answers" if is_numbered else "group"
+        raise ValueError(
+            f"{numbered} may have only row numbers, and no names. Take it from a table that is "
+            'indexed by person, as after table.set_index("id"). If the numbers in its index are '
+            f'ids, pass {numbered}.rename_axis("id"). If answers and group are in the same order, '
+            "pass the labels as a list"
+        )
 
 
 def _by_person(people: pd.Index, group: pd.Series) -> pd.Series:
     """The labels in the order of `people`. A class list may name others too."""
-    if people.name == "row":
-        raise ValueError(
-            "answers has only the file's row numbers, and no names to look up in group. Add a "
-            "column of names to the file. If the two are in the same order, pass list(group)"
-        )
-    if _may_be_row_numbers(group.index) and not _may_be_row_numbers(people):
-        raise ValueError(
-            "group's index may be only its table's row numbers. Index it by person, as in "
-            'table.set_index("id")["sex"]. If those numbers are the ids, pass '
-            'group.rename_axis("id"). If it is in the order of answers, pass list(group)'
-        )
     names, listed = (pd.Index(each(one.to_flat_index(), key)) for one in (people, group.index))
     if not (is_wanted := listed.isin(names)).any():
         raise ValueError(
@@ -51,8 +49,15 @@ def _for_each(people: pd.Index | None, size: int, group: Any) -> Any:
     """A label for each row: by name if both have names, and otherwise in order."""
     if isinstance(group, Mapping):
         group = pd.Series(list(group.values()), pd.Series(list(group), name="person"))
-    if people is not None and isinstance(group, pd.Series) and not _is_same(group.index, people):
-        return _by_person(people, group)
+    if isinstance(group, pd.Series):
+        if people is not None and people.name == "row" != group.index.name:
+            raise ValueError(
+                "answers has only row numbers, and no names to look up in group. Read it with a "
+                "column of names. If the two are in the same order, pass list(group)"
+            )
+        _refuse_row_numbers_beside_ids(people, group.index)
+        if people is not None and not group.index.equals(people):
+            return _by_person(people, group)
     if np.ndim(group) != 1 or len(group) != size:
         raise ValueError(
             f"group must have a label for each of the {size:,} people; got shape {np.shape(group)}"
@@ -96,7 +101,7 @@ def marks_and_groups(answers: Any, group: Any) -> tuple[pd.Index, Floats, list[A
     groups, kinds = pd.factorize(labels, sort=True)
     if len(unknown := people[np.append(each(kinds, text) == "", True)[groups]]):
         raise ValueError(
-            f"group has no label for {quoted(unknown, 5)}. Check that it goes by ids, and not row "
+            f"group has no label for {quoted(unknown, 5)}. Check that both go by ids, and not row "
             "numbers. Then add theirs, or leave those people out, as in answers.drop([...])"
         )
     if len(kinds) != 2 or key(kinds[0]) == key(kinds[1]):

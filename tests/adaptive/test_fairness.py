@@ -145,7 +145,8 @@ def test_every_way_to_give_the_groups_agrees(small):
         (lambda m, g: (m, pd.concat([g, g[:1]])), "'p0' more than once"),
         (lambda m, g: (m.assign(sex=1 * (g == "x")), g), "'sex' only repeats the groups"),
         (lambda m, g: (m, g.rename(lambda name: name[1:])), "answers names 'p0'.*group names '0'"),
-        (lambda m, g: (m.reset_index(drop=True), g), "in the same way"),
+        (lambda m, g: (m.reset_index(drop=True), g), "answers may have only row numbers"),
+        (lambda m, g: (m.to_numpy(), dict(g)), "answers may have only row numbers"),
         (lambda m, g: (read_responses(m.reset_index(drop=True)), g), "row numbers"),
         (lambda m, g: (m, "sex"), "not among the columns"),
         (lambda m, g: ("marks.csv", g), "must be a table"),
@@ -199,7 +200,7 @@ def test_ids_from_zero_are_not_taken_for_positions(small):
     marks, by_id = marks.set_axis(ids.astype(str)), group.set_axis(ids).sort_index()
     for labels in (dict(by_id), by_id.rename_axis("id"), list(group)):
         assert compare_groups(marks, labels).equals(expected)
-    with pytest.raises(ValueError, match=r"rename_axis.*list\(group\)"):
+    with pytest.raises(ValueError, match="group.rename_axis.*as a list"):
         compare_groups(marks, by_id)
 
 
@@ -214,6 +215,16 @@ def test_a_class_lists_row_numbers_are_taken_for_neither_ids_nor_order(small, id
             compare_groups(answers, change(listed["sex"]))
         found = compare_groups(answers, listed.set_index("id")["sex"])
         assert found.equals(compare_groups(marks, list(group)))
+
+
+@pytest.mark.parametrize("start", [0, 1])
+def test_nor_are_the_row_numbers_of_the_answers(small, start):
+    marks, group = (one.set_axis(pd.RangeIndex(start, start + 120, name="id")) for one in small)
+    table = marks[::-1].reset_index()
+    for answers in (table.drop(columns="id"), table.drop(columns="id")[1:], marks[::-1].to_numpy()):
+        with pytest.raises(ValueError, match="answers may have only row numbers.*set_index"):
+            compare_groups(answers, group)
+    assert compare_groups(table.set_index("id"), group).equals(compare_groups(marks, list(group)))
 
 
 def test_columns_of_one_table_are_matched_by_its_own_numbering(small):
