@@ -18,7 +18,8 @@ PART = r"\d+|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 DATE = re.compile(rf"\d{{5,8}}|({PART})([-/., ]+({PART})){{1,2}}\.?")
 DIGITS = {1: "short", 2: "short", 3: "short", 4: "year"}
 BEFORE_TIME = re.compile(r"(?<=\d)[,t ]+(?=\d\d?:\d\d)")
-MIDNIGHT = re.compile(r"[0:.]+")
+MIDNIGHT = re.compile(r"[0:.]+(z| utc|\+[0:]+)?|12[0:]+ ?am")
+WEEKDAY_OR_ORDINAL = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\W+|(?<=\d)(st|nd|rd|th)")
 YEAR_FIRST = re.compile(r"\d{4}[-/.]W?\d\d?(?!\d)(?!.*[AaPp]\.?[Mm]).*|20\d\d([01]\d[0-3]|[0-5])\d")
 
 
@@ -26,11 +27,11 @@ def _parts(date: str) -> tuple[int, ...]:
     return tuple(map(int, re.findall(r"\d+", date)))
 
 
-def _spelling(day: str) -> tuple[Any, Any] | None:
-    """A date's numbers and month, and the kind of each. None if it is no date."""
-    if not DATE.fullmatch(day):
-        return None
-    parts = re.findall(PART, day)
+def _spelling(day: str) -> tuple[Any, list[Any]]:
+    """A date's numbers and month, and the kind of each. Any other label has no kinds."""
+    if not DATE.fullmatch(bare := WEEKDAY_OR_ORDINAL.sub("", day)):
+        return day, []
+    parts = re.findall(PART, bare)
     kinds = [part.isalpha() or DIGITS.get(len(part), "all in one") for part in parts]
     values: list[Any] = [part[:3] if part.isalpha() else int(part) for part in parts]
     # 1/31 and 31/1 are one day, but 1/2 and 2/1 are two.
@@ -40,20 +41,19 @@ def _spelling(day: str) -> tuple[Any, Any] | None:
 
 
 def check_spellings(table: Table, column: str) -> None:
-    """Stop at dates that could make two periods of one day."""
+    """Stop at labels that could make two periods of one."""
     labels, spelling = pd.Series(table.read(column)), cache(_spelling)
     first: dict[Any, str] = {}
+    model = ""
+    usual: list[Any] = []
     for label in labels.unique():
         day, *time = BEFORE_TIME.split(label.lower(), 1)
-        if not (found := spelling(day)):
-            continue
-        parts, kinds = found
-        if not first:
+        parts, kinds = spelling(day)
+        if not usual:
             model, usual = label, kinds
         twin = first.setdefault((parts, *filterfalse(MIDNIGHT.fullmatch, time)), label)
-        if twin != label or kinds != usual:
-            other = twin if kinds == usual else model
-            table.fail((labels == label).to_numpy(), column, f"a date spelt like {other!r}")
+        if (other := twin if kinds in ([], usual) else model) != label:
+            table.fail((labels == label).to_numpy(), column, f"a period spelt like {other!r}")
 
 
 def _orders(dates: list[str]) -> set[tuple[str, ...]]:

@@ -220,12 +220,20 @@ def test_an_id_with_a_decimal_point_is_the_same_visitor(read):
 SPELLINGS = [
     *["2024-01-31", "2024-1-31", "2024/01/31", "2024-01-31 00:00:00", "2024-01-31T00:00"],
     *["31/01/2024", "31/1/2024", "01/31/2024", "31/01/24", "31.01.", "31/1"],
+    *["Jan 31st", "Wed 31 Jan 2024", "2024-01-31T00:00:00Z", "1/31/2024 12:00:00 AM"],
     *["20240131", "20240131.0", "31-Jan", "Jan 31", "January 31", "31 Jan 2024"],
 ]
 
 
 @pytest.mark.parametrize(
-    "days", [*combinations(SPELLINGS, 2), ("01022024", "1022024"), ("2024-01-31", "45322")], ids=str
+    "days",
+    [
+        *combinations(SPELLINGS, 2),
+        ("01022024", "1022024"),
+        ("2024-01-31", "45322"),
+        ("Week 2", "week 2"),
+    ],
+    ids=str,
 )
 def test_one_day_does_not_become_two_periods(read, days):
     text = "day,arm,trials,successes\n{},A,50,5\n{},B,60,4".format(*days)
@@ -242,6 +250,7 @@ def test_one_day_does_not_become_two_periods(read, days):
         ["2024-01-31", "2024-01-31 12:00:00", "2024-02-01"],
         ["1/2/2024 1:00 AM", "1/2/2024 1:00 PM"],
         ["Jan 22-28", "Jan 29 - Feb 4"],
+        ["Mon 1", "Tue 1", "Month 1", "1st", "2nd"],
         ["before", "2024-01-31", "week 2"],
         ["1", "1.5", "1.10", "2"],
     ],
