@@ -2,7 +2,6 @@
 
 import re
 import warnings
-from functools import cache
 from itertools import filterfalse
 from typing import Any
 
@@ -11,7 +10,7 @@ import pandas as pd
 from pandas.tseries.api import guess_datetime_format
 
 from bayeslab._tables.advice import Refusal
-from bayeslab._tables.cells import number
+from bayeslab._tables.cells import number, remembered
 from bayeslab._tables.table import Table
 
 PART = r"\d+|(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
@@ -27,6 +26,7 @@ def _parts(date: str) -> tuple[int, ...]:
     return tuple(map(int, re.findall(r"\d+", date)))
 
 
+@remembered
 def _spelling(day: str) -> tuple[Any, list[Any]]:
     """A date's numbers and month, and the kind of each. Any other label has no kinds."""
     if not DATE.fullmatch(bare := WEEKDAY_OR_ORDINAL.sub("", day)):
@@ -42,13 +42,13 @@ def _spelling(day: str) -> tuple[Any, list[Any]]:
 
 def check_spellings(table: Table, column: str) -> None:
     """Stop at labels that could make two periods of one."""
-    labels, spelling = pd.Series(table.read(column)), cache(_spelling)
+    labels = pd.Series(table.read(column))
     first: dict[Any, str] = {}
     model = ""
     usual: list[Any] = []
     for label in labels.unique():
         day, *time = BEFORE_TIME.split(label.lower(), 1)
-        parts, kinds = spelling(day)
+        parts, kinds = _spelling(day)
         if not usual:
             model, usual = label, kinds
         twin = first.setdefault((parts, *filterfalse(MIDNIGHT.fullmatch, time)), label)
