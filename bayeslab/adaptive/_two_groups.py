@@ -13,21 +13,24 @@ from bayeslab.adaptive._bank import as_marks
 from bayeslab.adaptive._calibration import check_size
 
 
-def _may_be_row_numbers(index: pd.Index) -> bool:
-    """pandas numbers a table's rows unasked, and the numbers survive a sort or a cut."""
-    return index.name is None and index.dtype.kind in "iu"
+def _may_be_row_numbers(index: pd.Index | None) -> bool:
+    """pandas and our readers number rows unasked, and the numbers survive a sort or a cut."""
+    return index is None or index.name == "row" or (index.name is None and index.dtype.kind in "iu")
 
 
-def _refuse_row_numbers_beside_ids(people: pd.Index | None, listed: pd.Index) -> None:
-    """Matching those by number, or in order, could give everyone another person's group."""
-    is_numbered = people is None or _may_be_row_numbers(people)
-    if is_numbered != _may_be_row_numbers(listed):
-        numbered = "answers" if is_numbered else "group"
+def _check_row_numbers(people: pd.Index | None, listed: pd.Index) -> None:
+    """Row numbers match only the same row numbers. Anything else could mix up everyone's groups."""
+    sides = {"answers": people, "group": listed}
+    numbered = [side for side, index in sides.items() if _may_be_row_numbers(index)]
+    if len(numbered) == 2 and (people is None or people.equals(listed)):
+        return
+    if numbered:
+        named = " and ".join(f'{side}.rename_axis("id")' for side in numbered)
         raise ValueError(
-            f"{numbered} may have only row numbers, and no names. Take it from a table that is "
-            'indexed by person, as after table.set_index("id"). If the numbers in its index are '
-            f'ids, pass {numbered}.rename_axis("id"). If answers and group are in the same order, '
-            "pass the labels as a list"
+            f"{' and '.join(numbered)} may have only row numbers, and no names. Use a table that "
+            'is indexed by person, as after table.set_index("id"), or read one with a column of '
+            f"names. If the numbers are ids, pass {named}. If answers and group are in the same "
+            "order, pass the labels as a list"
         )
 
 
@@ -50,12 +53,7 @@ def _for_each(people: pd.Index | None, size: int, group: Any) -> Any:
     if isinstance(group, Mapping):
         group = pd.Series(list(group.values()), pd.Series(list(group), name="person"))
     if isinstance(group, pd.Series):
-        if people is not None and people.name == "row" != group.index.name:
-            raise ValueError(
-                "answers has only row numbers, and no names to look up in group. Read it with a "
-                "column of names. If the two are in the same order, pass list(group)"
-            )
-        _refuse_row_numbers_beside_ids(people, group.index)
+        _check_row_numbers(people, group.index)
         if people is not None and not group.index.equals(people):
             return _by_person(people, group)
     if np.ndim(group) != 1 or len(group) != size:

@@ -227,10 +227,16 @@ def test_nor_are_the_row_numbers_of_the_answers(small, start):
     assert compare_groups(table.set_index("id"), group).equals(compare_groups(marks, list(group)))
 
 
-def test_columns_of_one_table_are_matched_by_its_own_numbering(small):
-    marks, group = (one.reset_index(drop=True) for one in small)
-    expected = compare_groups(marks[20:], list(group[20:]))
-    assert compare_groups(marks[20:], group.sort_values()).equals(expected)
+def test_row_numbers_match_only_the_same_row_numbers(small):
+    marks, group = (one.reset_index(drop=True)[::-1] for one in small)
+    expected = compare_groups(marks, list(group))
+    assert compare_groups(marks, group).equals(expected)
+    renumbered = marks.reset_index(drop=True)
+    for answers, labels in [(renumbered, group), (marks, group.reset_index(drop=True))]:
+        with pytest.raises(ValueError, match="answers and group may have only row numbers"):
+            compare_groups(answers, labels)
+    by_id = marks[20:].rename_axis("id"), group.sort_values().rename_axis("id")
+    assert compare_groups(*by_id).equals(compare_groups(marks[20:], list(group[20:])))
 
 
 @pytest.mark.parametrize("labels", [(9, 10), ("9", "10"), ("No", "Yes"), ("right", "wrong")])
