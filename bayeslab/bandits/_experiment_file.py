@@ -11,7 +11,7 @@ from bayeslab._tables.reading import Source, read_table
 from bayeslab._tables.records import CASES, EITHER, leave_out_footnotes, leave_out_summaries
 from bayeslab._tables.table import Table
 from bayeslab.bandits._best_arm import MAX_COUNT
-from bayeslab.bandits._periods import check_spellings
+from bayeslab.bandits._periods import check_lone_arms, check_spellings
 from bayeslab.bandits._visitors import once_each, repeating_ids
 
 USUAL = {
@@ -193,6 +193,8 @@ def read_experiment(
     table.report(path, explain)
 
     table.leave_out(is_repeat)
+    if periods:
+        check_lone_arms(table, labels[-1], totals[0])
     result = {column: table.read(column) for column in tests}
     result |= {"period": table.labels(periods, text)} if period else {}
     counts = dict(zip(["trials", "successes"], np.array(totals, np.int64), strict=True))

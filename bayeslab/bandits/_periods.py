@@ -20,6 +20,9 @@ BEFORE_TIME = re.compile(r"(?<=\d)[,t ]+(?=\d\d?:\d\d)")
 MIDNIGHT = re.compile(r"[0:.]+(z| utc|\+[0:]+)?|12[0:]+ ?am")
 WEEKDAY_OR_ORDINAL = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\W+|(?<=\d)(st|nd|rd|th)")
 YEAR_FIRST = re.compile(r"\d{4}[-/.]W?\d\d?(?!\d)(?!.*[AaPp]\.?[Mm]).*|20\d\d([01]\d[0-3]|[0-5])\d")
+WORD_OR_OFFSET = re.compile(r"[^\W\d]{2,}|(?<=:\d\d) ?[+-][\d:]+")
+# Fewer trials than this can all go to one arm by chance, and change little.
+TOO_MANY_ALONE = 20
 
 
 def _parts(date: str) -> tuple[int, ...]:
@@ -56,9 +59,26 @@ def check_spellings(table: Table, column: str) -> None:
             table.fail((labels == label).to_numpy(), column, f"a period spelt like {other!r}")
 
 
+def check_lone_arms(table: Table, arm: str, trials: np.ndarray) -> None:
+    """Stop at an arm that a spelling may have parted from its rivals. A row is an arm's period."""
+    tests, periods = table.used_as("by"), table.used_as("period")
+    test = table.codes(tests)[0]
+    (period, is_repeat), own = table.codes(tests + periods), table.codes([*tests, arm])[0]
+    is_alone = np.bincount(period)[period] == 1
+    misses_one = np.bincount(own)[own] < np.bincount(test, ~is_repeat)[test]
+    table.fail(
+        is_alone & misses_one & (trials >= TOO_MANY_ALONE),
+        periods[0],
+        "a period with more than one arm. If it is another spelling of a period, mend it",
+        keep="If the arm did run alone",
+    )
+
+
 def _orders(dates: list[str]) -> set[tuple[str, ...]]:
     """The dates from first to last, under each way of reading them that fits them all."""
-    if all(map(YEAR_FIRST.fullmatch, dates)):
+    # Within a day, "morning" or a change of zone can count for more than the numbers do.
+    worded = {(_parts(date)[:3], *WORD_OR_OFFSET.findall(date)) for date in dates}
+    if all(map(YEAR_FIRST.fullmatch, dates)) and len(worded) == len({one[0] for one in worded}):
         return {tuple(sorted(dates, key=_parts))}
     with warnings.catch_warnings(action="ignore"):
         forms = {guess_datetime_format(dates[0], dayfirst) or "" for dayfirst in (True, False)}

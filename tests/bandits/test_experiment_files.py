@@ -1,3 +1,5 @@
+import re
+from ast import literal_eval
 from itertools import combinations
 
 import pandas as pd
@@ -259,3 +261,80 @@ def test_one_day_does_not_become_two_periods(read, days):
 def test_periods_that_differ_are_not_taken_for_spellings(read, periods):
     rows = "".join(f"{period},{arm},50,5\n" for period in periods for arm in "AB")
     assert read(f"day,arm,trials,successes\n{rows}", period="day")["period"][::2] == periods
+
+
+def weeks(*rows):
+    counts = [(*row.split("|"), 1000, 100) for row in rows]
+    return pd.DataFrame(counts, columns=["week", "arm", "trials", "successes"])
+
+
+@pytest.mark.parametrize(
+    ("one", "other"),
+    [
+        ("Week 1", "Wk 01"),
+        ("2024-03-05 14:00", "2024-03-05 2:00 PM"),
+        ("2024-03-05", "5th of March 2024"),
+        ("Q1 2024", "2024 Q1"),
+        ("pre-launch", "before"),
+    ],
+)
+@pytest.mark.parametrize("arms", ["AB", "ABC"])
+def test_no_spelling_silently_parts_an_arm_from_its_rivals(one, other, arms):
+    first = [f"{other if arm == 'B' else one}|{arm}" for arm in arms]
+    counts = weeks(*first, *(f"later|{arm}" for arm in arms))
+    visits = counts[["week", "arm"]].merge(pd.DataFrame({"converted": [0, 1] * 15}), how="cross")
+    for table in (counts, visits):
+        with pytest.raises(ValueError, match="(?s)column 'week'.*another spelling.*keep="):
+            read_experiment(table, period="week")
+
+
+def test_arms_that_did_run_alone_can_be_kept():
+    table = weeks("1|A", "2|A", "2|B", "3|B")
+    with pytest.raises(ValueError, match="keep=") as refusal:
+        read_experiment(table, period="week")
+    rows = literal_eval(re.search(r"keep=(\[.*?\])", str(refusal.value))[1])
+    found = read_experiment(table, period="week", keep=rows)
+    assert found.to_numpy().tolist() == table.to_numpy().tolist()
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        weeks("1|A", "2|A", "2|B").assign(test="before a launch"),
+        weeks("1|A", "1|B", "2|A", "2|B", "2|C", "3|B").assign(test="after a rollout"),
+        weeks("1|A", "2|A", "2|B", "3|B").assign(test="sparse", trials=[3, 9, 8, 2], successes=1),
+        weeks("1|A", "2|A", "2|B", "3|C", "3|D").assign(test=list("xxxyy")),
+    ],
+)
+def test_a_lone_arm_that_no_spelling_explains_or_that_hardly_counts_is_read(table):
+    assert len(read_experiment(table, period="week", by="test", cumulative=False)) == len(table)
+
+
+def first_period(*periods):
+    log = pd.DataFrame({"id": 1, "when": periods * 2, "arm": "A", "converted": 0})
+    found = read_experiment(log, period="when", visitor="id")
+    return found.period[found.trials.idxmax()]
+
+
+@pytest.mark.parametrize(
+    "periods",
+    [
+        ("2024-03-01 morning", "2024-03-01 evening"),
+        ("2024-11-03 01:30 EDT", "2024-11-03 01:00 EST"),
+    ],
+)
+def test_words_that_order_a_days_periods_are_not_passed_over(periods):
+    with pytest.raises(ValueError, match="does not say which"):
+        first_period(*periods)
+
+
+@pytest.mark.parametrize(
+    "periods",
+    [
+        ("2024-03-01 Fri", "2024-03-02 Sat"),
+        ("2024-03-01 9:00 GMT", "2024-03-01 10:00 GMT"),
+        ("2024-11-03 01:30-04:00", "2024-11-03 01:00-05:00"),
+    ],
+)
+def test_a_clear_order_survives_a_weekday_or_a_zone(periods):
+    assert first_period(*periods[::-1]) == periods[0]
