@@ -26,11 +26,13 @@ def _check_row_numbers(people: pd.Index | None, listed: pd.Index) -> None:
         return
     if numbered:
         named = " and ".join(f'{side}.rename_axis("id")' for side in numbered)
+        could_be_ids = people is not None and people.name != "row"
         raise ValueError(
             f"{' and '.join(numbered)} may have only row numbers, and no names. Use a table that "
             'is indexed by person, as after table.set_index("id"), or read one with a column of '
-            f"names. If the numbers are ids, pass {named}. If answers and group are in the same "
-            "order, pass the labels as a list"
+            "names. "
+            + (f"If the numbers are ids, pass {named}. " if could_be_ids else "")
+            + "If answers and group are in the same order, pass the labels as a list"
         )
 
 

@@ -265,3 +265,11 @@ def test_people_may_be_named_by_pairs(small):
     pairs = pd.MultiIndex.from_product([["Ada", "Bo"], range(60)])
     found = compare_groups(marks.set_axis(pairs), dict(group.set_axis(pairs)[::-1]))
     assert found.equals(compare_groups(marks, group))
+
+
+def test_a_files_row_numbers_are_not_offered_as_ids(small, tmp_path):
+    marks, group = (one.reset_index(drop=True) for one in small)
+    marks.to_csv(tmp_path / "marks.csv", index=False)
+    with pytest.raises(ValueError, match="as a list") as refusal:
+        compare_groups(read_responses(tmp_path / "marks.csv"), group)
+    assert "rename_axis" not in str(refusal.value)
