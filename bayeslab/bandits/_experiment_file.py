@@ -77,9 +77,21 @@ def _check_counts(table: Table, labels: list[str], is_repeat: np.ndarray, wins: 
 
 def _by_period(experiment: pd.DataFrame, tests: list[str], cumulative: bool | None) -> pd.DataFrame:
     """Each period's own counts. Counts that only ever grow may be running totals."""
-    ordered = experiment.sort_values("trials", kind="stable") if cumulative else experiment
-    steps = ordered.groupby([*tests, "arm"])[["trials", "successes"]].diff()
+    period, ordered = [experiment[name] for name in [*tests, "period"]], experiment
+    if cumulative:
+        # While one arm stands still, the others say which period came first.
+        all_arms = experiment.trials.groupby(period).transform("sum")
+        ordered = experiment.iloc[np.lexsort([all_arms, experiment.trials])]
+    arms = ordered.groupby([*tests, "arm"])
+    steps = arms[["trials", "successes"]].diff()
     if cumulative and not (steps < 0).any(axis=None):
+        since = arms["period"].shift().fillna("").where(ordered.trials > 0)
+        if (is_uneven := since.groupby(period).transform("nunique") > 1).any():
+            raise Refusal(
+                f"in period {experiment.period[is_uneven.idxmax()]!r}, the arms' totals have grown "
+                "since different periods, so they cannot be compared. Add the missing row, even if "
+                "its totals stood still or were still 0, or leave its period out for every arm"
+            )
         return experiment.assign(**steps.fillna(ordered).astype(np.int64))
     known = steps.dropna().to_numpy()
     is_steady = len(known) >= 4 and known[:, 0].all() and abs(known.sum()) == abs(known).sum()

@@ -21,6 +21,7 @@ MIDNIGHT = re.compile(r"[0:.]+(z| utc|\+[0:]+)?|12[0:]+ ?am")
 WEEKDAY_OR_ORDINAL = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\W+|(?<=\d)(st|nd|rd|th)")
 YEAR_FIRST = re.compile(r"\d{4}[-/.]W?\d\d?(?!\d)(?!.*[AaPp]\.?[Mm]).*|20\d\d([01]\d[0-3]|[0-5])\d")
 WORD_OR_OFFSET = re.compile(r"[^\W\d]{2,}|(?<=:\d\d) ?[+-][\d:]+")
+ONE_SPELLING = re.compile(r"0|[1-9]\d{0,3}|\d{4}-\d\d-\d\d")
 # Fewer trials than this can all go to one arm by chance, and change little.
 TOO_MANY_ALONE = 20
 
@@ -62,6 +63,8 @@ def check_spellings(table: Table, column: str) -> None:
 def check_lone_arms(table: Table, arm: str, trials: np.ndarray) -> None:
     """Stop at an arm that a spelling may have parted from its rivals. A row is an arm's period."""
     tests, periods = table.used_as("by"), table.used_as("period")
+    if all(map(ONE_SPELLING.fullmatch, set(table.labels(periods)))):
+        return
     test = table.codes(tests)[0]
     (period, is_repeat), own = table.codes(tests + periods), table.codes([*tests, arm])[0]
     is_alone = np.bincount(period)[period] == 1

@@ -289,7 +289,7 @@ def test_no_spelling_silently_parts_an_arm_from_its_rivals(one, other, arms):
 
 
 def test_arms_that_did_run_alone_can_be_kept():
-    table = weeks("1|A", "2|A", "2|B", "3|B")
+    table = weeks("w1|A", "w2|A", "w2|B", "w3|B")
     with pytest.raises(ValueError, match="keep=") as refusal:
         read_experiment(table, period="week")
     rows = literal_eval(re.search(r"keep=(\[.*?\])", str(refusal.value))[1])
@@ -300,10 +300,12 @@ def test_arms_that_did_run_alone_can_be_kept():
 @pytest.mark.parametrize(
     "table",
     [
-        weeks("1|A", "2|A", "2|B").assign(test="before a launch"),
-        weeks("1|A", "1|B", "2|A", "2|B", "2|C", "3|B").assign(test="after a rollout"),
-        weeks("1|A", "2|A", "2|B", "3|B").assign(test="sparse", trials=[3, 9, 8, 2], successes=1),
-        weeks("1|A", "2|A", "2|B", "3|C", "3|D").assign(test=list("xxxyy")),
+        weeks("w1|A", "w2|A", "w2|B").assign(test="before a launch"),
+        weeks("w1|A", "w1|B", "w2|A", "w2|B", "w2|C", "w3|B").assign(test="after a rollout"),
+        weeks("w1|A", "w2|A", "w2|B", "w3|B").assign(
+            test="sparse", trials=[3, 9, 8, 2], successes=1
+        ),
+        weeks("w1|A", "w2|A", "w2|B", "w3|C", "w3|D").assign(test=list("xxxyy")),
     ],
 )
 def test_a_lone_arm_that_no_spelling_explains_or_that_hardly_counts_is_read(table):
@@ -338,3 +340,40 @@ def test_words_that_order_a_days_periods_are_not_passed_over(periods):
 )
 def test_a_clear_order_survives_a_weekday_or_a_zone(periods):
     assert first_period(*periods[::-1]) == periods[0]
+
+
+@pytest.mark.parametrize("label", ["{}", "2024-03-0{}"])
+def test_periods_that_have_only_one_spelling_need_no_question(label):
+    table = weeks("1|A", "2|A", "2|B", "3|B").assign(week=[label.format(n) for n in (1, 2, 2, 3)])
+    assert len(read_experiment(table, period="week")) == 4
+
+
+def running_totals(*own):
+    days = [(day, arm) for day in range(1, 5) for arm in "AB"]
+    table = pd.DataFrame(days, columns=["day", "arm"]).assign(trials=own)
+    table["trials"] = table.groupby("arm").trials.cumsum()
+    return table.assign(successes=table.trials // 10)
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_running_totals_that_miss_a_day_for_one_arm_are_not_compared(order):
+    table = running_totals(*[5000] * 8)
+    with pytest.raises(ValueError, match="period '4'.*different periods"):
+        read_experiment(table.drop(5)[::order], period="day", cumulative=True)
+    found = read_experiment(table.drop([4, 5])[::order], period="day", cumulative=True)
+    assert list(found.trials[::order]) == [5000] * 4 + [10_000] * 2
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_running_total_that_stands_still_is_a_pause(order):
+    own = [100, 200, 300, 400, 500, 0, 600, 700]
+    found = read_experiment(running_totals(*own)[::order], period="day", cumulative=True)
+    assert list(found.trials[::order]) == own
+
+
+def test_a_late_start_is_told_from_a_missed_total_by_a_row_of_zeros():
+    table = running_totals(100, 0, 200, 0, 300, 400, 500, 600).drop(1)
+    with pytest.raises(ValueError, match="period '3'.*still 0"):
+        read_experiment(table.drop(3), period="day", cumulative=True)
+    found = read_experiment(table, period="day", cumulative=True)
+    assert list(found.trials) == [100, 200, 0, 300, 400, 500, 600]
